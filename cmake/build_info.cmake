@@ -11,7 +11,7 @@ string(SUBSTRING ${id} 0 16 ID)
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 #include "party/build_info.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/opensslv.h>
 
 reprise::BuildInfo reprise::build_info() {

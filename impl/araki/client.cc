@@ -7,7 +7,7 @@ using Buffers = Share<Buffer<uint8_t>>;
 
 template <class Message>
 std::array<Message, kServers> one_for_each(const std::array<Buffers, kServers>& buffers,
-                                           Buffer<uint8_t> Buffers::*component, size_t bytes) {
+                                           Buffer<uint8_t> Buffers::* component, size_t bytes) {
   std::array<Message, kServers> messages{};
   for (size_t server = 0; server < kServers; ++server) {
     messages[server] = {server, (buffers[server].*component).first(bytes)};

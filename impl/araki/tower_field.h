@@ -17,8 +17,9 @@ using Wires = std::array<W, N>;
 
 template <size_t N, class Make>
 constexpr auto make_wires(Make make) {
-  return [&]<size_t... I>(std::index_sequence<I...>) { return std::array{make(I)...}; }
-  (std::make_index_sequence<N>());
+  return [&]<size_t... I>(std::index_sequence<I...>) {
+    return std::array{make(I)...};
+  }(std::make_index_sequence<N>());
 }
 
 template <class W, size_t N>
@@ -94,8 +95,7 @@ template <const auto& Matrix, class W, size_t N>
 Wires<W, N> apply(const Wires<W, N>& wires) {
   return [&]<size_t... I>(std::index_sequence<I...>) {
     return Wires<W, N>{sum_of<Matrix[I]>(wires)...};
-  }
-  (std::make_index_sequence<N>());
+  }(std::make_index_sequence<N>());
 }
 
 // The nine operands that one factor gives to a product in GF(16).

@@ -149,7 +149,7 @@ class GateReader {
       results_.push_back(name == "XOR" ? left ^ in(1) : left & in(1));
     } else if (name == "MAND") {
       require_shape(ins == 2 * outs);
-      for (size_t i = 0; i < outs; ++i) results_.push_back(in(i)&in(outs + i));
+      for (size_t i = 0; i < outs; ++i) results_.push_back(in(i) & in(outs + i));
     } else if (name == "INV" || name == "NOT" || name == "EQW") {
       require_shape(ins == 1 && outs == 1);
       results_.push_back(name == "EQW" ? in(0) : ~in(0));

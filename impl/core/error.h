@@ -1,7 +1,7 @@
 // The one exception type. Its fault decides the exit status and how the harness ranks it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

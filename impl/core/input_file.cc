@@ -14,7 +14,7 @@ Buffer<uint8_t> read_whole_file(const std::filesystem::path& path, size_t limit)
   };
   // Without O_NONBLOCK, opening a pipe would wait for its writer.
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status {};
+  struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) refuse(last_system_error());
   if (!S_ISREG(status.st_mode)) {
     refuse(S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file");

@@ -25,7 +25,7 @@ bool skip_prefix(Bytes& bytes, std::string_view prefix) {
 TextInput::TextInput(std::filesystem::path path)
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     : path_(std::move(path)), file_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  struct stat status {};
+  struct stat status{};
   if (!file_ || fstat(file_.get(), &status) != 0) {
     fail(Fault::kUsage, "cannot read {}: {}", path_.string(), last_system_error());
   }

@@ -20,8 +20,7 @@ template <class Parser>
 void attempt(Parser parser) {
   try {
     parser();
-  } catch (const Error&) {
-    // A refusal is a right answer.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
   }
 }
 

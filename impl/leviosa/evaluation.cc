@@ -36,6 +36,7 @@ class Evaluation {
     const std::vector<Outer::BlockId> left_blocks = wire_up(left);
     const std::vector<Outer::BlockId> right_blocks = wire_up(right);
     std::vector<Outer::Product> products;
+    products.reserve(left_blocks.size());
     for (size_t i = 0; i < left_blocks.size(); ++i) {
       products.push_back({left_blocks[i], right_blocks[i]});
     }

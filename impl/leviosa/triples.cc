@@ -34,6 +34,7 @@ void TripleMaker::make(std::span<Triple> triples) {
   outer_.keep_first(kKeyBlocks);
 
   std::vector<Outer::Product> factors;  // a and b
+  factors.reserve(blocks);
   for (size_t i = 0; i < blocks; ++i) {
     factors.push_back({random_input(Who::kBoth), random_input(Who::kBoth)});
   }
@@ -47,6 +48,7 @@ void TripleMaker::make(std::span<Triple> triples) {
 
   // Party 0's shares are masks of its choice, and party 1 learns the rest.
   std::vector<Outer::Output> outputs;
+  outputs.reserve(kProducts * blocks);
   for (size_t i = 0; i < kProducts * blocks; ++i) {
     outputs.push_back({first + i, random_input(Who::kParty0)});
   }

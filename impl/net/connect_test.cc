@@ -146,9 +146,7 @@ TEST(Socket, KeepsAliveAtBothEnds) {
 TEST(Socket, NamesAPortInUse) {
   const Descriptor held = listen_at({"127.0.0.1", 0});
   const uint16_t port = port_of(held);
-  EXPECT_PRED2(contains, error_of([&] {
-                 listen_at({"127.0.0.1", port});
-               }),
+  EXPECT_PRED2(contains, error_of([&] { listen_at({"127.0.0.1", port}); }),
                "cannot listen on port " + std::to_string(port));
 }
 

@@ -126,7 +126,7 @@ KeyFile read_share(const fs::path& folder, const KeyFormat& format, size_t party
 std::optional<fs::path> any_share(const Options::Given& given) {
   if (!given.contains("keys")) return std::nullopt;
   for (size_t party = 0; party < kMostShares; ++party) {
-    const fs::path path = fs::path(given.at("keys")) / share_file_name(party);
+    fs::path path = fs::path(given.at("keys")) / share_file_name(party);
     if (access(path.c_str(), R_OK) == 0) return path;
   }
   return std::nullopt;

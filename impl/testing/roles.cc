@@ -30,6 +30,7 @@ std::vector<std::string> errors_of_roles(std::vector<net::Setup> setups,
                                          const std::function<void(net::Setup)>& role) {
   std::vector<std::string> errors(setups.size());
   std::vector<std::thread> threads;
+  threads.reserve(setups.size());
   for (size_t i = 0; i < setups.size(); ++i) {
     threads.emplace_back([&, i] { errors[i] = error_of([&] { role(std::move(setups[i])); }); });
   }

@@ -36,6 +36,7 @@ Shares<F> difference(Engine<F>& engine, std::vector<uint64_t> minuends, const Sh
 template <class F>
 SharedBits<F> Integers<F>::add(Engine<F>& engine, const SharedBits<F>& a, const SharedBits<F>& b) {
   std::vector<Products<F>> gates;
+  gates.reserve(a.size());
   for (size_t i = 0; i < a.size(); ++i) gates.push_back(a[i] * b[i]);
   const SharedBits<F> both = engine.multiply_all(gates);
 
@@ -66,6 +67,7 @@ Shares<F> Integers<F>::is_below(Engine<F>& engine, const SharedBits<F>& bits,
   while (below.size() > 1) {
     const size_t pairs = below.size() / 2;
     std::vector<Products<F>> gates;
+    gates.reserve(2 * pairs);
     for (size_t i = 0; i < pairs; ++i) gates.push_back(equal[2 * i + 1] * below[2 * i]);
     // Nothing asks whether the lowest run is equal.
     for (size_t i = 1; i < pairs; ++i) gates.push_back(equal[2 * i + 1] * equal[2 * i]);

@@ -8,7 +8,7 @@
 namespace reprise::threshold {
 namespace {
 
-constexpr size_t kBlock = 4096;  // challenges drawn at once
+constexpr size_t kChallenges = 4096;  // drawn at once
 
 template <class F>
 F inner_product(const F* a, const F* b, size_t count) {
@@ -26,8 +26,9 @@ F inner_product(const F* a, const F* b, size_t count) {
 template <class F, class Use>
 F combine(Prg& challenges, std::span<const F> shares, Use use) {
   F total;
-  for (size_t first = 0; first < shares.size(); first += kBlock) {
-    const Values<F> coefficients = sample<F>(challenges, std::min(kBlock, shares.size() - first));
+  for (size_t first = 0; first < shares.size(); first += kChallenges) {
+    const Values<F> coefficients =
+        sample<F>(challenges, std::min(kChallenges, shares.size() - first));
     total = total + inner_product(coefficients.data(), &shares[first], coefficients.size());
     use(first, coefficients);
   }

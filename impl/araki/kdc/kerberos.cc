@@ -37,8 +37,8 @@ std::vector<Message*> messages_of(std::vector<Login>& logins,
   return messages;
 }
 
-std::vector<Packet> answer(BlockEngine& engine, const Database& database,
-                           std::span<const Packet> requests, int64_t now) {
+std::vector<Packet> answer_requests(BlockEngine& engine, const Database& database,
+                                    std::span<const Packet> requests, int64_t now) {
   std::vector<Packet> packets(requests.size());
   std::vector<Login> logins;
   for (size_t i = 0; i < requests.size(); ++i) {
@@ -110,20 +110,21 @@ std::vector<Packet> answer(BlockEngine& engine, const Database& database,
   return packets;
 }
 
-std::optional<Packet> screen(const Database& database, std::string_view request, int64_t now) {
+std::optional<Packet> screen_request(const Database& database, std::string_view request,
+                                     int64_t now) {
   auto read = Application::read(database, request, now);
   if (auto* packet = std::get_if<Packet>(&read)) return std::move(*packet);
   return std::nullopt;
 }
 
 // A client shows the text of a generic error only.
-Packet refuse(const Database& database, Refusal refusal, const std::string& reason) {
+Packet refuse_request(const Database& database, Refusal refusal, const std::string& reason) {
   const auto code = refusal == Refusal::kOverloaded ? ErrorCode::kUnavailable : ErrorCode::kGeneric;
   return error_message(database, code, std::time(nullptr), reason);
 }
 
 }  // namespace
 
-const Protocol kKerberos = {screen, refuse, answer, make_kerberos_crowd};
+const Protocol kKerberos = {screen_request, refuse_request, answer_requests, make_kerberos_crowd};
 
 }  // namespace reprise::araki::kdc

@@ -140,6 +140,7 @@ std::vector<uint32_t> Cyclotomic::sources(Automorphism automorphism) const {
         std::find(axis.points.begin(), axis.points.end(), automorphism % axis.modulus) -
         axis.points.begin();
     std::vector<uint32_t> offsets;
+    offsets.reserve(axis.size());
     for (size_t i = 0; i < axis.size(); ++i) {
       offsets.push_back((i + shift) % axis.size() * axis.stride);
     }
@@ -166,9 +167,11 @@ double Cyclotomic::canonical_norm(std::span<const double> coefficients) const {
   } else {
     evaluate_along(axes_[0], 1, real, imaginary);
   }
-  double norm = 0;
-  for (size_t i = 0; i < real.size(); ++i) norm = std::max(norm, std::hypot(real[i], imaginary[i]));
-  return norm;
+  double square = 0;
+  for (size_t i = 0; i < real.size(); ++i) {
+    square = std::max(square, real[i] * real[i] + imaginary[i] * imaginary[i]);
+  }
+  return std::sqrt(square);
 }
 
 }  // namespace reprise::gmpfhe::bgv

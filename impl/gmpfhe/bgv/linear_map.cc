@@ -83,6 +83,7 @@ Ciphertext trace(Evaluator& evaluator, Ciphertext ciphertext) {
   for (int64_t step = 1, factor = 2; step < degree; step *= factor) {
     while (degree / step % factor != 0) ++factor;
     std::vector<Automorphism> conjugations;
+    conjugations.reserve(factor);
     for (int64_t k = 0; k < factor; ++k) conjugations.push_back(ring.power(2, k * step));
     std::optional<Ciphertext> sum;
     for (Ciphertext& image : evaluator.apply_each(ciphertext, conjugations)) {

@@ -1,5 +1,5 @@
 #include <NTL/lzz_pX.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "gmpfhe/bgv/polynomial.h"
@@ -25,6 +25,7 @@ NTL::zz_pX cyclotomic_polynomial(int64_t m) {
 
 Polynomial transformed(const Chain& chain, size_t prime, const NTL::zz_pX& plain) {
   std::vector<uint64_t> words;
+  words.reserve(chain.degree());
   for (size_t i = 0; i < chain.degree(); ++i) {
     words.push_back(NTL::rep(NTL::coeff(plain, static_cast<int64_t>(i))));
   }

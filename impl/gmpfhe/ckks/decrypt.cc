@@ -40,8 +40,9 @@ double Flooding::deviation(size_t parties) const {
 }
 
 double Flooding::precision_bits(size_t parties, size_t degree, double scale) const {
-  const double coefficient =
-      std::hypot(deviation(parties), std::ldexp(1, static_cast<int>(noise_bits)));
+  // The variances of the error and the flood add up.
+  const double error = std::ldexp(1, static_cast<int>(noise_bits));
+  const double coefficient = error * std::sqrt(1 + std::pow(deviation(parties) / error, 2));
   return std::log2(scale / (7 * coefficient * std::sqrt(static_cast<double>(degree) / 2)));
 }
 

@@ -99,6 +99,7 @@ Scores Inference::decrypt() {
     net::Mesh& mesh = session_.mesh();
     if (is_evaluator()) {
       std::vector<net::Outgoing> copies;
+      copies.reserve(evaluator_);
       for (size_t party = 0; party < evaluator_; ++party) {
         copies.push_back({party, bytes_of(ckks::words_of(scores_))});
       }

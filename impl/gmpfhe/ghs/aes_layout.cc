@@ -14,7 +14,7 @@ const bgv::Cyclotomic& with_aes_field(const bgv::Cyclotomic& ring) {
     fail(Fault::kUsage, "the slots of m = {} are GF(2^{}), which cannot hold AES's field GF(2^8)",
          ring.m(), ring.order_of_two());
   }
-  return ring;
+  return ring;  // NOLINT(bugprone-return-const-ref-from-parameter): it is a member.
 }
 
 bgv::Dimension dimension_for_blocks(const bgv::Slots& slots) {

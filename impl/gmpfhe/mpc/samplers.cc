@@ -72,7 +72,7 @@ std::vector<Bits> one_hot(Gates& gates, std::span<const Bits> number) {
 Number by_alias(Gates& gates, const GaussianTable& table, const Number& x) {
   const Number bin(x.begin(), x.begin() + kMagnitudeBits);
   const std::vector<Bits> is_bin = one_hot(gates, bin);
-  const auto look_up = [&](uint64_t GaussianTable::Bin::*field, size_t bit) {
+  const auto look_up = [&](uint64_t GaussianTable::Bin::* field, size_t bit) {
     Bits entry(x[0].size());
     for (size_t i = 0; i < is_bin.size(); ++i) {
       if ((table.bins()[i].*field >> bit & 1) != 0) entry ^= is_bin[i];

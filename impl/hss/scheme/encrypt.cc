@@ -96,7 +96,7 @@ Share given_share(const EvaluationKey& key, const Ciphertext& ciphertext) {
 }
 
 std::optional<Integer> large_value_of(const Integer& element) {
-  const Integer value = sqrt(element) - 2;
+  Integer value = sqrt(element) - 2;
   if (value < 0 || (value + 2) * (value + 2) != element || bit_length(value) > kLargeInputBits) {
     return std::nullopt;
   }

@@ -105,6 +105,7 @@ Integers Server::pair(const Multiplicand& x, const Share& y, bool terminal) {
   const size_t keys = parameters_->keys();
   const Integer value = exponent_of(y.value, x.bounds_[0], x.exponent_bits_[0]);
   std::vector<std::array<Integer, 2>> exponents;
+  exponents.reserve(keys);
   for (size_t key = 0; key < (terminal ? 1 : keys); ++key) {
     exponents.push_back({value, exponent_of(-y.keyed.at(key), x.bounds_[1], x.exponent_bits_[1])});
   }

@@ -9,7 +9,7 @@
 namespace reprise::hss {
 namespace {
 
-constexpr size_t kMostRecords = 100'000;
+constexpr size_t kMostFeedRecords = 100'000;
 
 // A bit for each record, and the flags of the few that have any.
 void put_digest(BinaryWriter& out, const std::vector<OutputShare>& shares) {
@@ -63,7 +63,8 @@ class FeedJob final : public Job {
   }
 
   size_t memory_bytes(size_t id) const override {
-    const size_t records = output_ ? kMostRecords : std::max(feed_.size(), options_.count("count"));
+    const size_t records =
+        output_ ? kMostFeedRecords : std::max(feed_.size(), options_.count("count"));
     return key_memory_bytes(parameters_, 0) + layout_.memory_bytes(parameters_) +
            (id == Outsourcing::kClient ? records * kKiB
                                        : matching_memory_bytes(parameters_, tags_, records));
@@ -71,7 +72,7 @@ class FeedJob final : public Job {
 
   void run(Session& session) override {
     const size_t records = session.announced("records");
-    if (records > kMostRecords) fail(Fault::kProtocol, "too many records were announced");
+    if (records > kMostFeedRecords) fail(Fault::kProtocol, "too many records were announced");
     if (!output_ && feed_.empty()) session.untimed("setup", [&] { make_up(session, records); });
     Outsourcing roles(session);
     roles.deal_keys(parameters_.group(), parameters_.shape(), 0);
@@ -106,7 +107,7 @@ class FeedJob final : public Job {
     std::vector<uint8_t> all;
     TextInput text(*options_.file("feed"));
     while (text.next()) {
-      if (feed_.size() == kMostRecords) text.refuse("more than {} records", kMostRecords);
+      if (feed_.size() == kMostFeedRecords) text.refuse("more than {} records", kMostFeedRecords);
       Tags& tags = feed_.emplace_back();
       for (const Integer& bit : parse_inputs(text, layout_.inputs)) tags.push_back(bit != 0);
       all.insert(all.end(), tags.begin(), tags.end());
@@ -188,7 +189,7 @@ Task feed_task() {
             Option::input_file("feed", "party", "A line of tag bits for each record"),
             Option::input_file("input", "client", "One line: 1 for each tag that is wanted"),
             Option::output_file("output", "client", "0, 1 or fail for each record"),
-            Option::integer("count", 20, 1, kMostRecords, "Random records, without --feed"),
+            Option::integer("count", 20, 1, kMostFeedRecords, "Random records, without --feed"),
             Option::integer("multiplications", 50, 0, 1022, "Non-terminal, for each of those"),
             failure_option(0.01, "each record")},
            key_options()}),

@@ -137,7 +137,7 @@ class RmsJob final : public Job {
     session.report("mults_per_cpu_second", static_cast<double>(trials) / cost.cpu_seconds);
     session.report("table_seconds", session.cost_of("tables").seconds / 2);
 
-    const auto total = [&](size_t Instance::*counter) {
+    const auto total = [&](size_t Instance::* counter) {
       size_t sum = 0;
       for (const Instance& instance : instances_) sum += instance.*counter;
       return sum;

@@ -16,7 +16,7 @@ void check(Session& session, uint64_t p, Element own_key, std::span<const Triple
   reveal(session, bytes_of(own), mutable_bytes_of(peer));
   const Element key = plain_affine(1, own_key, peer_key, p);
   for (size_t i = 0; i < own.size(); ++i) {
-    const auto sum = [&](Element Triple::*part) {
+    const auto sum = [&](Element Triple::* part) {
       return plain_affine(1, own[i].*part, peer[i].*part, p);
     };
     const Element a = sum(&Triple::a);
