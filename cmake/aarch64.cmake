@@ -6,8 +6,7 @@ set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
 
 # The target's libraries are unpacked into the build folder, so the host gains no architecture.
-set(REPRISE_TARGET_PACKAGES libssl-dev libgmp-dev libntl-dev libsodium-dev libsecp256k1-dev)
-list(APPEND REPRISE_TARGET_PACKAGES zlib1g-dev libzstd-dev libpng-dev)
+set(REPRISE_CROSS_CHECK ON)
 set(CMAKE_FIND_ROOT_PATH ${CMAKE_BINARY_DIR}/packages)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)

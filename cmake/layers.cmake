@@ -14,11 +14,41 @@ if(REPRISE_TESTS OR REPRISE_SANITIZE OR CMAKE_CROSSCOMPILING)
   add_custom_target(sanitized-tests)
 endif()
 
-# reprise_layer(NAME [SANITIZED] [EMULATED] USES library...). SANITIZED marks the layers that read
-# what peers and users send: their tests also run under the sanitizers. Every layer is built for
-# aarch64, and EMULATED marks those whose tests are quick enough to run there under qemu.
+# Reading the same headers for every file would take half of the build. The measured program is
+# still compiled file by file, so that one file's code cannot change how another's is optimised, and
+# shares precompiled headers. Under the sanitizers and for aarch64, each folder is one unit, so two
+# files of a folder must not use the same private name.
+function(reprise_share_headers target owner)
+  if(REPRISE_SANITIZE OR REPRISE_CROSS_CHECK)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
+    endforeach()
+  elseif(target STREQUAL owner)
+    set(headers algorithm array chrono cmath filesystem functional map memory optional set span
+                string vector fmt/format.h ${ARGN})
+    list(TRANSFORM headers REPLACE ".+" "<\\0>")
+    target_precompile_headers(${target} PRIVATE ${headers})
+  else()
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+  endif()
+endfunction()
+
+function(reprise_add_test name program seconds)
+  add_test(NAME ${name} COMMAND ${program} ${ARGN})
+  set_tests_properties(
+    ${name} PROPERTIES TIMEOUT ${seconds} FAIL_REGULAR_EXPRESSION "Running 0 tests"
+                       ENVIRONMENT REPRISE_PUBLIC_FILES=${PROJECT_SOURCE_DIR}/../shared/data)
+endfunction()
+
+# reprise_layer(NAME [EMULATED] [PARSERS pattern...] USES library...). PARSERS names the tests of
+# what reads the input of peers and users, which `make test` also runs under the sanitizers. Every
+# layer is built for aarch64, and EMULATED marks those whose tests are quick enough under qemu.
 function(reprise_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "SANITIZED;EMULATED" "" "USES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "EMULATED" "" "PARSERS;USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cc$")
@@ -27,7 +57,8 @@ function(reprise_layer name)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/impl)
   target_link_libraries(${name} PUBLIC ${layer_USES})
-  if(REPRISE_TARGET_PACKAGES AND NOT layer_EMULATED AND NOT layer_SANITIZED)
+  reprise_share_headers(${name} core)
+  if(REPRISE_CROSS_CHECK AND NOT layer_EMULATED AND NOT layer_PARSERS STREQUAL "*")
     target_compile_options(${name} PRIVATE -O0) # the cross-check only links it
   endif()
 
@@ -36,13 +67,20 @@ function(reprise_layer name)
   endif()
   add_executable(${name}-test EXCLUDE_FROM_ALL ${tests})
   target_link_libraries(${name}-test PRIVATE ${name} testing GTest::gtest_main)
-  target_compile_options(${name}-test PRIVATE -O1)
+  reprise_share_headers(${name}-test testing)
   add_dependencies(tests ${name}-test)
-  add_test(NAME ${name} COMMAND ${name}-test)
-  set_tests_properties(
-    ${name} PROPERTIES TIMEOUT 600 ENVIRONMENT REPRISE_PUBLIC_FILES=${PROJECT_SOURCE_DIR}/../shared/data)
-  if(layer_SANITIZED)
+  if(NOT REPRISE_SANITIZE)
+    reprise_add_test(${name} ${name}-test 600)
+    return()
+  endif()
+
+  list(JOIN layer_PARSERS : parsers)
+  if(parsers)
     add_dependencies(sanitized-tests ${name}-test)
-    set_tests_properties(${name} PROPERTIES LABELS sanitize)
+    reprise_add_test(${name}-parsers ${name}-test 600 --gtest_filter=${parsers})
+    set_tests_properties(${name}-parsers PROPERTIES LABELS sanitize)
+  endif()
+  if(NOT parsers STREQUAL "*")
+    reprise_add_test(${name} ${name}-test 3600 --gtest_filter=*-${parsers})
   endif()
 endfunction()

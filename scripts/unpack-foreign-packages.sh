@@ -1,13 +1,14 @@
 #!/bin/sh
-# Unpacks Debian packages of another architecture into a folder. Needs no root and changes nothing
-# outside that folder.
+# Unpacks the arm64 libraries of the aarch64 build into a folder. Needs no root and changes nothing
+# outside that folder. Fails where apt's sources have no arm64, as on Ubuntu.
 #
-# Usage: unpack-foreign-packages.sh ARCHITECTURE FOLDER PACKAGE...
+# Usage: unpack-foreign-packages.sh FOLDER
 set -eu
-architecture=$1
-mkdir -p "$2/apt/lists/partial"
-cd "$2"
-shift 2
+architecture=arm64
+mkdir -p "$1/apt/lists/partial"
+cd "$1"
+set -- libssl-dev libgmp-dev libntl-dev libsodium-dev libsecp256k1-dev zlib1g-dev libzstd-dev \
+	libpng-dev
 [ "$(cat unpacked 2>/dev/null)" = "$*" ] && exit
 
 apt_get() {

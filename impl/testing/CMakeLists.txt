@@ -1,6 +1,10 @@
 # What only tests use. None of it is installed.
 add_library(testing STATIC EXCLUDE_FROM_ALL support.cc roles.cc)
 target_link_libraries(testing PUBLIC net GTest::gtest)
+if(NOT REPRISE_SANITIZE)
+  target_compile_options(testing PUBLIC -O1) # for the test programs too, which then build sooner
+endif()
+reprise_share_headers(testing testing gtest/gtest.h random)
 
 add_executable(reprise-flipping-party EXCLUDE_FROM_ALL ../party/main.cc flip_one_bit.cc)
 target_link_libraries(reprise-flipping-party PRIVATE party)
