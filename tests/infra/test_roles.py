@@ -4,6 +4,7 @@ import json
 import platform
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +13,7 @@ from reprise.cluster.bundles import Bundles
 from reprise.cluster.sites import RUNNER, check_hosts
 from reprise.program import installed_party
 from support.hosts import assert_clean, network_of, on_network
-from support.runs import TINY_AES, experiment
+from support.runs import TINY_AES, document, experiment, repetitions
 
 pytestmark = pytest.mark.infra
 COUNTERS = """
@@ -108,3 +109,18 @@ def test_wire_bytes_agree_with_nftables(party, namespaces, tmp_path):
             print(name, ours, theirs)
             # The kernel also counts the odd segment that it sends twice.
             assert ours <= theirs <= 1.001 * ours + 4 * 65536
+
+
+def test_hosts_with_python_3_9_run_an_experiment(reprise, namespaces, tmp_path):
+    python = str(Path(__file__).parents[2] / "build/infra/old-host/bin/python3.9")
+    with namespaces(3) as hosts:
+        inventory = document(hosts.inventory)
+        inventory["parties"]["vars"] |= {
+            "ansible_python_interpreter": python,
+            "reprise_python": python,
+        }
+        hosts.inventory.write_text(json.dumps(inventory))
+        words = ["--on", hosts.inventory, "--net", "0ms,100Mbit", "--repeat", 1, "--out", "out"]
+        done = reprise("run", experiment(tmp_path, TINY_AES), *words)
+    assert done.returncode == 0, done.stderr
+    assert [line["status"] for line in repetitions(tmp_path / "out")] == ["ok"]

@@ -3,6 +3,8 @@
 When one role dies the others all report a lost connection, which says nothing about why.
 """
 
+from __future__ import annotations
+
 import signal
 from dataclasses import dataclass
 from enum import IntEnum, auto

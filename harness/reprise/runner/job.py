@@ -1,5 +1,7 @@
 """What one host is asked to run."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Mapping, Sequence

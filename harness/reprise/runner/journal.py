@@ -1,10 +1,12 @@
 """records.jsonl: a repetition is finished once its whole line is on the disk."""
 
+from __future__ import annotations
+
 import fcntl
 import json
 import os
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 
 class Journal:
@@ -21,7 +23,7 @@ class Journal:
             self._file.close()
             raise
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Journal:
         return self
 
     def __exit__(self, *_: object) -> None:

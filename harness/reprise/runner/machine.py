@@ -1,5 +1,7 @@
 """What a machine offers. Ansible runs this file by itself, before anything is deployed."""
 
+from __future__ import annotations
+
 import json
 import math
 import os

@@ -1,5 +1,7 @@
 """Reads what roles printed: records, errors and patterns. A missing value is an error."""
 
+from __future__ import annotations
+
 import json
 import math
 import re

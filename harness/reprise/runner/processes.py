@@ -1,5 +1,7 @@
 """Starts one repetition's roles, waits for them, and leaves no process behind."""
 
+from __future__ import annotations
+
 import os
 import queue
 import signal
@@ -74,7 +76,7 @@ def _process_group() -> Iterator[int]:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        process_group=0,
+        preexec_fn=os.setpgrp,
     )
     with guard:
         try:
@@ -101,7 +103,7 @@ class _Role:
                 stdout=self._stdout,
                 stderr=self._stderr,
                 pass_fds=fds,
-                process_group=group,
+                preexec_fn=lambda: os.setpgid(0, group),  # Python 3.9 has no process_group.
             )
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
@@ -109,7 +111,7 @@ class _Role:
         self._cleanup.callback(self._process.wait)
         self._cleanup.callback(self._process.kill)
 
-    def announce_end(self, ended: "queue.SimpleQueue[_Role]") -> None:
+    def announce_end(self, ended: queue.SimpleQueue[_Role]) -> None:
         self._process.wait()
         ended.put(self)
 

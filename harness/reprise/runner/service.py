@@ -7,6 +7,7 @@ The worker holds a lock on the pid file for as long as it lives.
 import fcntl
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -129,6 +130,17 @@ def ports(address: str, *numbers: str) -> None:
             sys.exit(f"cannot listen on port {number}: {cause}; set another reprise_port")
 
 
+def libraries() -> None:
+    """Asks the host's own loader, which also knows when a library is there but too old."""
+    command = ["ldd", *Path().glob("reprise-party*")]
+    said = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    text = said.stdout + said.stderr
+    absent = re.findall(r"(\S+) => not found", text)
+    old = re.findall(r"([^/\s]+): version `(\S+)' not found", text)
+    if lacking := sorted({*absent, *(f"{library} with {version}" for library, version in old)}):
+        sys.exit(f"reprise-party needs shared libraries that this host lacks: {', '.join(lacking)}")
+
+
 if __name__ == "__main__":
-    commands: dict[str, Any] = {each.__name__: each for each in (start, work, fetch, stop, ports)}
-    commands[sys.argv[1]](*sys.argv[2:])
+    commands: tuple[Any, ...] = (start, work, fetch, stop, ports, libraries)
+    {each.__name__: each for each in commands}[sys.argv[1]](*sys.argv[2:])

@@ -1,5 +1,7 @@
 """Runs repetitions, and turns each into a line of records.jsonl."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any

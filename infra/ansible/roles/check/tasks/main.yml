@@ -12,8 +12,8 @@
       - -c
       - >-
         import sys;
-        sys.version_info >= (3, 11) or sys.exit(
-        "its Python is %d.%d; name one of 3.11 or later in reprise_python" % sys.version_info[:2]);
+        sys.version_info >= (3, 9) or sys.exit(
+        "its Python is %d.%d; name one of 3.9 or later in reprise_python" % sys.version_info[:2]);
         exec(sys.stdin.read())
     stdin: "{{ lookup('ansible.builtin.file', reprise_runner ~ '/machine.py') }}"
   register: check_described

@@ -21,6 +21,11 @@
     src: "{{ reprise_bundles[inventory_hostname] }}"
     dest: "{{ site.folder }}"
 
+- name: Check the libraries
+  ansible.builtin.import_role:
+    name: check
+    tasks_from: libraries.yml
+
 - name: Check the ports
   ansible.builtin.import_role:
     name: check
