@@ -3,12 +3,15 @@
 #                   set up, run the experiments and write the report
 # make docker [PROFILE=...] [ONLY=...] [OUT=DIR] [DOCKER=podman]
 #                   the same in a container with no network
-# make test         set up, then run the linters and every test
+# make check [ONLY=araki]
+#                   the linters, the build, and the tests of what changed or of the named layers
+# make test         set up, then run the linters, the tests and the gate
+# make test-all     the same, and what is slow: aarch64, large samples, sanitizers on everything
 # make test-infra   test the Terraform module and the image; needs root and micromamba
 # make baseline     accept the present bytes, rounds and instruction counts in results/baseline
 # make gate         check them against it
 # make setup        system packages, .venv and reprise-party; leaves .venv/bin/reprise
-# make lint         ruff, mypy, ansible-lint, clang-format and clang-tidy
+# make lint         ruff, mypy, vermin, ansible-lint, clang-format and clang-tidy
 # make fuzz [TARGET=bristol] [SECONDS=600]
 #                   run libFuzzer on each parser
 # make format       rewrite the sources as the formatters want them
@@ -29,9 +32,20 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes \
 	--custom-compile-command 'make lock'
 PROJECT := pyproject.toml requirements/build.in
-CROSS := $(if $(filter x86_64,$(shell uname -m)),cross)
+CROSS := $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get),cross)
 CXX_SOURCES = $(shell find impl tests -name '*.cc' -o -name '*.h')
-CTEST := ctest --output-on-failure --no-tests=error --test-dir
+CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc) --test-dir
+PYTEST := $(BIN)/pytest --numprocesses auto
+PAPER_TESTS := $(addprefix tests/,araki gmpfhe hss kdc leviosa threshold)
+
+# A set-up keeps the Python and the compiler that it was made with.
+HAS_VENV := $(findstring |$(CURDIR)|,|$(shell cat .venv/checkout 2>/dev/null)|)
+ifeq ($(origin CXX),default)
+export CXX := $(or $(shell sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' \
+	build/release/CMakeCache.txt 2>/dev/null),c++)
+endif
+PACKAGES = PYTHON=$(call quote,$(if $(HAS_VENV),$(BIN)/python,$(PYTHON))) \
+	sh scripts/system-packages.sh
 
 comma := ,
 quote = '$(subst ','\'',$1)'
@@ -41,9 +55,10 @@ SELECTION = $(strip $(foreach name,$(subst $(comma), ,$(ONLY)),$(call quote,$(na
 # Configures build/$1 with the arguments $2, unless that has been done.
 configure = test -f build/$1/build.ninja || cmake -S . -B build/$1 -G Ninja $2
 
-.PHONY: help reproduce docker test test-infra baseline gate fuzz setup format lock clean \
-	lint lint-python lint-ansible lint-cxx test-cxx test-sanitize test-aarch64 test-python \
-	packages test-packages gate-packages test-build
+.PHONY: help reproduce docker check test test-all test-infra baseline gate fuzz setup format lock \
+	clean lint lint-python lint-ansible lint-format lint-cxx lint-alone test-cxx test-python \
+	test-sanitize test-sanitize-all test-aarch64 test-large packages test-packages gate-packages \
+	test-build test-start sanitize-build
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -56,23 +71,31 @@ reproduce: setup
 docker:
 	@DOCKER=$(call quote,$(DOCKER)) sh scripts/docker.sh $(call quote,$(OUT)) $(SELECTION)
 
-test: lint test-cxx test-sanitize test-aarch64 test-python
+check: test-packages .venv/test-installed
+	@$(BIN)/python scripts/check.py $(foreach name,$(subst $(comma), ,$(ONLY)),$(call quote,$(name)))
+
+# `make check` looks for what has changed since the start of the last test or check that passed.
+test: test-start lint test-cxx test-python test-sanitize gate
+	@mv build/testing build/passed
+
+test-start: test-packages .venv/checkout
+	@mkdir -p build && touch build/testing
+
+test-all: test lint-alone test-large test-sanitize-all test-aarch64
 
 # Set-up
 
 packages:
-	@PYTHON=$(call quote,$(PYTHON)) sh scripts/system-packages.sh run build $(filter netns,$(ON))
+	@$(PACKAGES) run build $(filter netns,$(ON))
 
 test-packages:
-	@PYTHON=$(call quote,$(PYTHON)) sh scripts/system-packages.sh run build netns gate test $(CROSS)
+	@$(PACKAGES) run build netns gate test
 
 # A venv and a CMake build hold absolute paths, so a moved or copied checkout starts afresh.
-ifneq ($(shell cat .venv/checkout 2>/dev/null),$(CURDIR))
+ifndef HAS_VENV
 .PHONY: .venv/checkout
 endif
 .venv/checkout: | packages
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
-		"Reprise needs Python 3.11 or later: name one with make PYTHON=...")'
 	@if [ -f $@ ]; then rm -rf build; fi
 	$(PYTHON) -m venv --clear .venv
 	@echo $(call quote,$(CURDIR)) > $@
@@ -87,6 +110,7 @@ endif
 	@touch $@
 
 setup: packages .venv/run-installed
+	@$(BIN)/python -m compileall -qq harness analysis || true # only so that `reprise` starts sooner
 	@$(call configure,release,-DREPRISE_TESTS=OFF)
 	@cmake --build build/release --target reprise-party
 	@cmake --install build/release --prefix .venv > /dev/null
@@ -96,43 +120,67 @@ test-build: test-packages .venv/test-installed setup
 		cmake -S . -B build/release -DREPRISE_TESTS=ON
 	@cmake --build build/release --target tests
 
+sanitize-build: test-packages .venv/checkout
+	@$(call configure,sanitize,-DREPRISE_TESTS=ON -DREPRISE_SANITIZE=ON)
+	@cmake --build build/sanitize --target sanitized-tests
+
 # Checks
 
 lint: lint-python lint-ansible lint-cxx
 
+# vermin finds what the Python 3.9 of a cluster's host would lack.
 lint-python: test-packages .venv/test-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/vermin --target=3.9- --violations --no-tips harness/reprise/runner infra/ansible
 
 lint-ansible: .venv/test-installed
 	cd infra/ansible && PATH=$(call quote,$(CURDIR)/$(BIN)):"$$PATH" LC_ALL=C.UTF-8 \
 		ansible-lint --offline --strict < /dev/null
 
-lint-cxx: test-build
-	@echo clang-format --dry-run; clang-format --dry-run --Werror $(CXX_SOURCES)
-	$(BIN)/python scripts/tidy.py build/release
+lint-format: .venv/test-installed
+	@echo clang-format --dry-run; $(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES)
+
+lint-cxx: lint-format test-build
+	cmake --build build/release --target tidy -- -k 0
+
+lint-alone: test-build
+	cmake --build build/release --target tidy-alone -- -k 0
 
 test-cxx: test-build
-	$(CTEST) build/release
-
-test-sanitize: test-packages .venv/checkout
-	@$(call configure,sanitize,-DREPRISE_TESTS=ON -DREPRISE_SANITIZE=ON)
-	@cmake --build build/sanitize --target sanitized-tests
-	$(CTEST) build/sanitize -L sanitize
-
-test-aarch64: test-packages .venv/checkout
-ifdef CROSS
-	@$(call configure,aarch64,-DREPRISE_TESTS=ON --toolchain cmake/aarch64.cmake)
-	@cmake --build build/aarch64 --target tests
-	$(CTEST) build/aarch64
-else
-	@echo 'Skipping the aarch64 cross-check, which needs an x86-64 host.'
-endif
+	$(CTEST) build/release --label-exclude large
 
 # This includes the smoke profile, run locally and with ON=netns.
 test-python: test-build
-	$(BIN)/pytest
+	$(PYTEST)
+
+test-large: test-build
+	$(CTEST) build/release --label-regex large
+	$(PYTEST) -m large
+
+test-sanitize: test-build sanitize-build
+	$(CTEST) build/sanitize --label-regex sanitize
+	$(PYTEST) --sanitized -m parsers
+
+test-sanitize-all: test-sanitize
+	@cmake --build build/sanitize --target tests
+	$(CTEST) build/sanitize --label-exclude sanitize
+	$(PYTEST) --sanitized -m 'not parsers and not large' $(PAPER_TESTS)
+	REPRISE_PARTY=build/sanitize/bin/reprise-party $(BIN)/reprise baseline
+
+test-aarch64: test-build
+ifdef CROSS
+	@$(PACKAGES) cross
+	@if sh scripts/unpack-foreign-packages.sh build/aarch64/packages; then set -e; \
+		$(call configure,aarch64,-DREPRISE_TESTS=ON --toolchain cmake/aarch64.cmake); \
+		cmake --build build/aarch64 --target tests; \
+		$(CTEST) build/aarch64; \
+		$(BIN)/pytest -m aarch64; \
+	else echo 'Skipping the aarch64 cross-check: apt could not fetch the arm64 libraries.'; fi
+else
+	@echo 'Skipping the aarch64 cross-check, which needs an x86-64 host with apt.'
+endif
 
 build/infra/terraform/installed:
 	@command -v micromamba > /dev/null || { echo 'make test-infra needs micromamba' >&2; exit 2; }
@@ -140,19 +188,25 @@ build/infra/terraform/installed:
 		--channel conda-forge terraform 'terraform-provider-aws=6' docker-compose
 	@touch $@
 
+# The Python that a host with RHEL 9 has.
+build/infra/old-host/installed: build/infra/terraform/installed
+	micromamba create --yes --quiet --prefix $(call quote,$(CURDIR)/$(@D)) --override-channels \
+		--channel conda-forge python=3.9
+	@touch $@
+
 build/infra/moto/installed: requirements/moto.txt
 	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --require-hashes -r $<
 	@touch $@
 
-test-infra: .venv/test-installed setup build/infra/terraform/installed build/infra/moto/installed
-	@sh scripts/system-packages.sh infra
+test-infra: .venv/test-installed setup $(patsubst %,build/infra/%/installed,terraform moto old-host)
+	@$(PACKAGES) infra
 	$(BIN)/pytest -m infra tests/infra
 
 BASELINE := $(BIN)/reprise baseline --kernels benchmarks/kernels
 
 gate-packages:
-	@sh scripts/system-packages.sh gate
+	@$(PACKAGES) gate
 
 gate: setup gate-packages
 	$(BASELINE)
@@ -160,7 +214,7 @@ gate: setup gate-packages
 fuzz: SECONDS = 600
 fuzz: TARGET = all
 fuzz: test-packages .venv/checkout
-	@sh scripts/system-packages.sh fuzz
+	@$(PACKAGES) fuzz
 	@export CC=clang CXX=clang++; $(call configure,fuzz,-DREPRISE_SANITIZE=ON -DREPRISE_FUZZ=ON)
 	FUZZ_SECONDS=$(SECONDS) cmake --build build/fuzz --target run-fuzz-$(TARGET)
 
@@ -172,7 +226,7 @@ baseline: setup gate-packages
 format: .venv/test-installed
 	$(BIN)/ruff check --quiet --fix-only
 	$(BIN)/ruff format --quiet
-	@clang-format -i $(CXX_SOURCES)
+	@$(BIN)/clang-format -i $(CXX_SOURCES)
 
 lock:
 	$(LOCK) $(PROJECT) --extra test -o requirements/test.txt

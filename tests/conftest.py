@@ -1,15 +1,21 @@
 import os
+import pickle
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from reprise.cluster import netns
 from reprise.program import installed_party
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_addoption(parser):
+    parser.addoption("--sanitized", action="store_true", help="test the program of build/sanitize")
 
 
 def pytest_configure():
@@ -45,6 +51,7 @@ class CommandLine:
     def finish(self, process, timeout=300):
         stdout, stderr = process.communicate(timeout=timeout)
         assert "Traceback" not in stderr, stderr
+        assert "SIGABRT" not in stderr, stderr  # as after a sanitizer's report
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
 
@@ -58,14 +65,45 @@ def reprise(tmp_path):
             process.kill()
 
 
+@pytest.fixture(autouse=True)
+def sanitized(request, monkeypatch):
+    """With --sanitized, changes the program that a test runs. Fixtures that outlast a test come
+    first, so the plain program still makes their keys."""
+    if request.config.getoption("--sanitized"):
+        path = ROOT / "build/sanitize/bin/reprise-party"
+        assert path.exists(), "`make test` builds it"
+        monkeypatch.setenv("REPRISE_PARTY", str(path))
+        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+            monkeypatch.setenv(name, "abort_on_error=1")
+
+
 @pytest.fixture(scope="session")
-def local_smoke(tmp_path_factory):
+def once(tmp_path_factory, worker_id):
+    """`once(name, make)` is `make(a new folder)`, called once for all of pytest's processes."""
+    own = tmp_path_factory.getbasetemp()
+    common = own if worker_id == "master" else own.parent
+
+    def made(name, make):
+        result = common / f"{name}.pickle"
+        with FileLock(common / f"{name}.lock"):
+            if not result.exists():
+                result.write_bytes(pickle.dumps(make(tmp_path_factory.mktemp(name))))
+        return pickle.loads(result.read_bytes())
+
+    return made
+
+
+@pytest.fixture(scope="session")
+def local_smoke(once):
     """The one local run of the smoke profile: how it ended, and its folder."""
-    folder = tmp_path_factory.mktemp("smoke")
-    done = CommandLine(folder)("run", "--profile", "smoke", timeout=900)
-    assert done.returncode == 0, done.stderr
-    (out,) = (folder / "results").iterdir()
-    return done, out
+
+    def run(folder):
+        done = CommandLine(folder)("run", "--profile", "smoke", timeout=900)
+        assert done.returncode == 0, done.stderr
+        (out,) = (folder / "results").iterdir()
+        return done, out
+
+    return once("smoke", run)
 
 
 @pytest.fixture(scope="session")
@@ -76,8 +114,8 @@ def namespaces():
     return netns.hosts
 
 
-@pytest.fixture(scope="session")
-def party():
+@pytest.fixture
+def party(sanitized):
     return Path(installed_party().command[0])
 
 

@@ -5,8 +5,6 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy.special import stdtrit
-
 CONFIDENCE = 0.95
 
 
@@ -38,6 +36,9 @@ def estimate(samples: Sequence[float]) -> Estimate:
     mean = float(statistics.mean(samples))
     if n == 1:
         return Estimate(n, mean)
+    # Loading SciPy takes longer than writing a report that has no interval.
+    from scipy.special import stdtrit
+
     half = float(stdtrit(n - 1, (1 + CONFIDENCE) / 2)) * statistics.stdev(samples) / math.sqrt(n)
     return Estimate(n, mean, mean - half, mean + half)
 

@@ -47,6 +47,7 @@ def test_a_file_is_encrypted_in_order(reprise, tmp_path, options):
     assert rows[0][0].hex() not in done.stdout + done.stderr
 
 
+@pytest.mark.parsers
 def test_an_untidy_file_gives_the_same_answer(reprise, tmp_path):
     text = f"\ufeff# key, block\r\n\r\n0x{KEY.upper()};\t{BLOCK} # FIPS 197\r\n{KEY},0X{BLOCK}"
     (tmp_path / "in").write_bytes(text.encode())
@@ -54,6 +55,7 @@ def test_an_untidy_file_gives_the_same_answer(reprise, tmp_path):
     assert (tmp_path / "out").read_text() == f"{CIPHERTEXT}\n" * 2
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

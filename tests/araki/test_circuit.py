@@ -58,6 +58,7 @@ def test_many_instances_share_their_rounds(reprise, tmp_path, shared, options, b
     assert summary["rounds"] == 63 * batches + 1
 
 
+@pytest.mark.parsers
 def test_a_relative_path_and_several_outputs(reprise, tmp_path):
     (tmp_path / "half adder.txt").write_text(ADDER)
     outputs, _ = evaluate(reprise, tmp_path, "half adder.txt", ["0 0", "0 1", "1 0", "1 1"])
@@ -70,6 +71,7 @@ def test_constants_and_bit_order_without_any_and(reprise, tmp_path):
     assert evaluate(reprise, tmp_path, "c", ["01", "10"], "--msb-first")[0] == ["1", "5"]
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("circuit", "line", "cause"),
     [

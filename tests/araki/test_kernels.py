@@ -50,9 +50,9 @@ def test_cpus_without_the_features_fall_back(reprise, tmp_path, party):
     assert kernels_of_run(reprise, tmp_path, party, commands) == ["portable", "portable", "avx2"]
 
 
-@needs_qemu
+@pytest.mark.aarch64
 def test_an_aarch64_party_joins_native_ones(reprise, tmp_path, party):
-    assert AARCH64_PARTY.exists(), "`make test` builds it"
+    assert AARCH64_PARTY.exists(), "`make test-aarch64` builds it"
     commands = [["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", AARCH64_PARTY]]
     assert kernels_of_run(reprise, tmp_path, party, commands)[0] == "portable"
 

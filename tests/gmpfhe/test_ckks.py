@@ -3,13 +3,13 @@
 import os
 import shutil
 import signal
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from support.ckks import SMALL, User, assert_refused, compressed, make_keys, summary_of
+from support.processes import busy_roles
 
 DEGREE, SLOTS = 1024, 512
 VALUES = np.random.default_rng(1).uniform(-1, 1, 8192)
@@ -17,13 +17,13 @@ PUBLIC_FILES = {"parms.seal", "public.seal", "relin.seal", "galois.seal"}
 
 
 @pytest.fixture(scope="module")
-def keys(tmp_path_factory):
-    return make_keys(tmp_path_factory.mktemp("keys"), "--parties", 3, *SMALL)
+def keys(once):
+    return once("ckks-keys", lambda folder: make_keys(folder, "--parties", 3, *SMALL))
 
 
 @pytest.fixture(scope="module")
-def other_keys(tmp_path_factory):
-    return make_keys(tmp_path_factory.mktemp("other"), "--parties", 3, *SMALL)
+def other_keys(once):
+    return once("other-keys", lambda folder: make_keys(folder, "--parties", 3, *SMALL))
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +72,7 @@ def test_seal_computes_with_default_keys(decrypt, tmp_path):
     assert (summary["metrics"]["noise_bits"], summary["metrics"]["flood_bits"]) == (11, 20)
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(("compression", "drops"), [("none", 0), ("zlib", 1), ("zstd", 2)])
 def test_every_compression_and_level(decrypt, tmp_path, user, compression, drops):
     # Above the last level, values may be far larger than one prime.
@@ -117,6 +118,7 @@ def test_one_decryption_gives_the_key_away_only_without_flooding(
     assert np.count_nonzero(guess == secret) == (DEGREE if solved else 0)
 
 
+@pytest.mark.parsers
 def test_keys_and_a_ciphertext_of_the_first_release(decrypt, tmp_path):
     sample = Path(__file__).parents[1] / "samples/ckks-v1"
     for name in ("seal-4.1.ciphertext", "seal-4.4.ciphertext"):
@@ -124,6 +126,7 @@ def test_keys_and_a_ciphertext_of_the_first_release(decrypt, tmp_path):
         assert_slots(done, tmp_path, np.arange(8) / 4)
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -148,6 +151,7 @@ def test_a_bad_ciphertext_is_refused(decrypt, tmp_path, user, change, cause):
     assert (tmp_path / "out").read_text() == "kept"
 
 
+@pytest.mark.parsers
 def test_a_ciphertext_of_other_keys_is_refused(decrypt, tmp_path, keys, other_keys):
     stranger = User(other_keys)
     assert_refused(decrypt(stranger.saved(stranger.encrypt([1]))), "is for another key set")
@@ -157,6 +161,7 @@ def test_a_ciphertext_of_other_keys_is_refused(decrypt, tmp_path, keys, other_ke
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parsers
 def test_bad_shares_are_refused(decrypt, tmp_path, keys, other_keys, user):
     content = user.saved(user.encrypt([1]))
     copy = shutil.copytree(keys, tmp_path / "copy")
@@ -213,14 +218,8 @@ def test_keys_are_replaced_only_by_force(reprise, tmp_path, keys):
 def test_an_interrupted_key_generation_leaves_the_old_keys(reprise, tmp_path, keys, victim):
     copy = shutil.copytree(keys, tmp_path / "copy")
     process = reprise.start("exec", "gmpfhe.ckks-keygen", "--keys", copy, "--force")
-    children, deadline = [], time.monotonic() + 60
-    while len(children) < 2 and time.monotonic() < deadline:
-        time.sleep(0.3)
-        lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-        children = [int(pid) for each in lists for pid in each.read_text().split()]
-    os.kill(
-        *((children[1], signal.SIGKILL) if victim == "a party" else (process.pid, signal.SIGINT))
-    )
+    roles = busy_roles(process, "gmpfhe.ckks-keygen")
+    os.kill(*((roles[1], signal.SIGKILL) if victim == "a party" else (process.pid, signal.SIGINT)))
     assert reprise.finish(process).returncode != 0
     assert {path.name: path.read_bytes() for path in copy.iterdir()} == {
         path.name: path.read_bytes() for path in keys.iterdir()

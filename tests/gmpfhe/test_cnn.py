@@ -60,8 +60,9 @@ IMAGES = drawings()
 
 
 @pytest.fixture(scope="module")
-def keys(tmp_path_factory):
-    return make_keys(tmp_path_factory.mktemp("keys"), "--parties", 3, "--rotations", "cnn", *TOY)
+def keys(once):
+    options = ["--parties", 3, "--rotations", "cnn", *TOY]
+    return once("cnn-keys", lambda folder: make_keys(folder, *options))
 
 
 @pytest.fixture
@@ -90,6 +91,7 @@ def test_without_keys_it_makes_its_own_and_never_opens_them(classify, tmp_path):
     assert "check" not in {phase["name"] for phase in summary_of(done)["phases"]}
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     "pixels",
     [IMAGES[1], IMAGES[1].astype(np.uint16) * 257, np.dstack([IMAGES[1]] * 4)],
@@ -99,6 +101,7 @@ def test_a_png(classify, tmp_path, pixels):
     assert classes_of(classify(png(pixels)), tmp_path) == [7]
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -120,6 +123,7 @@ def test_a_bad_image_is_refused(classify, tmp_path, content, cause):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parsers
 def test_unfit_keys_are_refused(classify, tmp_path, keys):
     assert_refused(classify(idx(IMAGES), keys=make_keys(tmp_path / "a", *SMALL)), "cannot carry")
     plain = make_keys(tmp_path / "b", *TOY)
@@ -129,6 +133,7 @@ def test_unfit_keys_are_refused(classify, tmp_path, keys):
     assert_refused(classify(idx(IMAGES), keys=mixed), "key set of relin.seal is")
 
 
+@pytest.mark.parsers
 def test_the_evaluator_needs_no_share(party, tmp_path, keys):
     public = shutil.copytree(keys, tmp_path / "public", ignore=shutil.ignore_patterns("*.share"))
     options = ["--keys", public, "--allow-insecure", "--parties", "3", "--check", "--id"]
@@ -152,6 +157,7 @@ def test_the_built_in_mnist_is_the_standard_one(reprise, shared):
         assert summary_of(done)["metrics"]["accuracy_percent"] == pytest.approx(expected)
 
 
+@pytest.mark.parsers
 def test_a_folder_of_mnist(reprise, tmp_path):
     (tmp_path / "t10k-images.idx3-ubyte").write_bytes(idx(IMAGES[:2]))
     run = ["exec", "gmpfhe.cnn-accuracy", "--mnist", "."]

@@ -62,6 +62,7 @@ def test_the_transform_is_verified(reprise, m):
     assert run(reprise, "ntt", "--m", m, "--count", 2)["verified"] is True
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

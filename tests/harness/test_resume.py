@@ -1,18 +1,18 @@
 import signal
-import time
 
 import pytest
 
-from support.processes import wait_for, working_in
+from support.processes import holds_a_socket, wait_for, working_in
 from support.runs import TOY, assert_refused, document, experiment, python_command, repetitions
 
-SLOW = TOY + 'repetitions = 4\nsweep.size = [1, 2]\noptions = { pause = 0.2, log = "log.txt" }'
+# Its third repetition waits for the file `gate`.
+GATED = TOY + 'repetitions = 4\nsweep.size = [1, 2]\noptions = { gate = "gate", log = "log.txt" }'
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
 def test_no_finished_repetition_is_lost_or_repeated(reprise, tmp_path, interrupt):
     out = tmp_path / "out"
-    first = reprise.start("run", experiment(tmp_path, SLOW), "--out", out)
+    first = reprise.start("run", experiment(tmp_path, GATED), "--out", out)
     wait_for(lambda: len(repetitions(out)) >= 2)
     first.send_signal(interrupt)
     done = reprise.finish(first)
@@ -23,6 +23,7 @@ def test_no_finished_repetition_is_lost_or_repeated(reprise, tmp_path, interrupt
     wait_for(lambda: not working_in(tmp_path))
     before = repetitions(out)
     (tmp_path / "log.txt").unlink()
+    (tmp_path / "gate").touch()
     with (out / "records.jsonl").open("a") as records:
         records.write('{"format":1,"case":"mi')
     assert reprise("run", "--out", ".", cwd=out).returncode == 0
@@ -41,10 +42,11 @@ def test_an_interrupted_role_may_finish_its_files(reprise, tmp_path):
         "signal.sigwait({signal.SIGTERM})\n"
         "pathlib.Path('second').touch()"
     )
-    text = python_command(script) + "metrics.n.pattern = '(1)'"
+    text = python_command(script, "{listen_fd}") + "metrics.n.pattern = '(1)'"
     run = reprise.start("run", experiment(tmp_path, text), "--out", "out")
     wait_for((tmp_path / "first").exists)
-    time.sleep(0.5)  # On a busy machine, the runner may not be back from starting it yet.
+    # The runner lets go of the role's socket once it is back from starting it.
+    wait_for(lambda: not holds_a_socket(run.pid))
     run.terminate()
     reprise.finish(run)
     assert (tmp_path / "second").exists()
@@ -69,7 +71,7 @@ def test_a_folder_takes_only_the_same_run(reprise, tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(reprise, tmp_path):
-    command = ["run", experiment(tmp_path, TOY + "options.pause = 600"), "--out", "out"]
+    command = ["run", experiment(tmp_path, GATED), "--out", "out"]
     reprise.start(*command)
     wait_for((tmp_path / "out/plan.json").exists)
     assert_refused(reprise(*command), "another run is using out")

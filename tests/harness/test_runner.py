@@ -48,10 +48,15 @@ def test_a_copy_of_the_runner_works_alone_and_starts_only_its_own_roles(tmp_path
     ]
 
 
-def test_the_root_cause_comes_first_whichever_role_ends_first():
-    crash = "import os, time; time.sleep(0.2); os.kill(os.getpid(), 15)"
-    lines = run(failing("peer-lost"), failing("protocol"), crash).failure.message.splitlines()
-    assert lines == [
+def test_the_root_cause_comes_first_whichever_role_ends_first(tmp_path):
+    sign = "import os; os.symlink(f'/proc/{os.getpid()}', sys.argv[1])\n"
+    crash_last = (
+        "import os, time\n"
+        "while not all(os.path.islink(i) and not os.path.exists(i) for i in '01'): time.sleep(.01)\n"
+        "os.kill(os.getpid(), 15)"
+    )
+    outcome = run(sign + failing("peer-lost"), sign + failing("protocol"), crash_last, cwd=tmp_path)
+    assert outcome.failure.message.splitlines() == [
         "party 2 was killed by signal 15 (SIGTERM)",
         "party 1: protocol",
         "party 0: peer-lost",

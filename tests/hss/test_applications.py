@@ -20,6 +20,7 @@ def test_errors_are_as_frequent_as_table_2_says_and_double_flags_more(role):
     assert metrics["double_flag_rate"] > 1.3 * metrics["flag_rate"]
 
 
+@pytest.mark.parsers
 def test_a_feed_is_matched_from_files(task, tmp_path):
     (tmp_path / "feed").write_text("1 0 1 0\n1111\n0 0 1 1\n0000\n1 1 1 0\n")
     (tmp_path / "in").write_text("1 0 1 0\n")
@@ -38,6 +39,7 @@ def retrieve(task, folder, query, *options, formula="(odd & Odd) | (rare & Rare)
     return (folder / "out").read_text().splitlines()
 
 
+@pytest.mark.parsers
 def test_retrieval_finds_every_match_despite_failures(task, tmp_path):
     formula = "(odd ^ Odd) & (rare ^ Rare)"  # Every record multiplies, so flags select some.
     lines = retrieve(task, tmp_path, "0 0\n", "--bound", 4, "--failure", 0.1, formula=formula)

@@ -56,6 +56,7 @@ def test_flags_on_all_ones_are_counted_and_stay_within_the_rate(task, tmp_path):
     assert summary["metrics"]["flagged"] == lines.count("fail") < 75
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize("encryption", ["public-key", "secret-key"])
 def test_a_program_with_signed_and_large_inputs(role, tmp_path, encryption):
     program = ["--program", SAMPLES / "program.rms"]
@@ -76,6 +77,7 @@ def test_keys_from_two_servers_work_with_pads(task, role, tmp_path):
     evaluate(role, program, 0, *masked, 3, refused="there is no pad 3")
 
 
+@pytest.mark.parsers
 def test_files_of_the_first_format_version_still_work(role, tmp_path):
     shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
     program = ["--program", "program.rms"]
@@ -94,6 +96,7 @@ def with_payload(data, payload):
     return head + hashlib.sha256(head).digest() + payload
 
 
+@pytest.mark.parsers
 def test_bad_inputs_and_ciphertexts_are_refused_by_name(role, tmp_path):
     role("keygen", "--keys", "keys")
     role("keygen", "--keys", "keys", refused="--force")
@@ -122,6 +125,7 @@ def test_bad_inputs_and_ciphertexts_are_refused_by_name(role, tmp_path):
         evaluate(role, FORMULA, 1, source="bad", refused=message)
 
 
+@pytest.mark.parsers
 def test_shares_that_do_not_belong_together_are_refused_by_name(role, tmp_path):
     for keys, out in [("keys", "ct"), ("keys", "again"), ("other", "foreign")]:
         if out != "again":

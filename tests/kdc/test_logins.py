@@ -11,6 +11,7 @@ from support.realm import ENCTYPE, REALM
 ROOT = Path(__file__).resolve().parents[2]
 
 
+@pytest.mark.parsers
 def test_a_stock_kdc_accepts_the_ticket(realm, tmp_path):
     realm.serve()
     realm.start_stock_kdc(tmp_path / "krbtgt.keytab", ROOT / "scripts/import_krbtgt.py")
@@ -26,6 +27,7 @@ def test_a_stock_kdc_accepts_the_ticket(realm, tmp_path):
     assert f"Flags: FIA, Etype (skey, tkt): {ENCTYPE}" in " ".join(tickets.split())
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize("udp_limit", [1465, 1], ids=["udp", "tcp"])
 def test_each_mistake_gets_its_error(realm, udp_limit):
     realm.serve()
@@ -68,6 +70,7 @@ def test_no_file_holds_a_key_whole(realm, tmp_path):
         assert old[start : start + 16] not in path.read_bytes(), "the same key needs fresh masks"
 
 
+@pytest.mark.parsers
 def test_a_version_1_database_still_serves(realm, tmp_path):
     shutil.rmtree(tmp_path / "keys")
     shutil.copytree(ROOT / "tests/samples/kdc-v1", tmp_path / "keys")

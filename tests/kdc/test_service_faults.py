@@ -55,11 +55,13 @@ def assert_dropped(realm, *messages):
     assert realm.kinit("alice", "wonderland").returncode == 0
 
 
+@pytest.mark.parsers
 def test_the_service_outlasts_idle_connections(realm):
     realm.serve("--idle", 0.3)
     assert_dropped(realm, b"", b"\0\0")
 
 
+@pytest.mark.parsers
 def test_the_service_outlasts_bad_packets(realm):
     realm.serve("--idle", 3600)
     request, _ = recorded_login(realm)
@@ -121,6 +123,7 @@ def test_an_interrupted_enrolment_leaves_the_old_database(realm, tmp_path, repla
     assert realm.kinit("alice", "wonderland").returncode == 0
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -141,6 +144,7 @@ def test_a_bad_line_changes_nothing(realm, tmp_path, line, cause):
     assert (tmp_path / "keys/party-0.share").read_bytes() == before
 
 
+@pytest.mark.parsers
 def test_shares_that_do_not_belong_together_are_refused(realm, reprise, tmp_path):
     serve = ["exec", "araki.kdc", "--keys", "keys", "--listen", f"127.0.0.1:{realm.port}"]
     stale = (tmp_path / "keys/party-1.share").read_bytes()

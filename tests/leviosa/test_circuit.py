@@ -23,6 +23,7 @@ def outputs_of(tmp_path, party):
     return [list(map(int, line.split())) for line in lines]
 
 
+@pytest.mark.parsers
 def test_a_version_1_circuit_on_a_spreadsheets_inputs(leviosa, tmp_path):
     (tmp_path / "0.txt").write_bytes(b"\xef\xbb\xbf# x1;x2\r\n1;2\r\n\r\n-3;0")
     (tmp_path / "1.txt").write_text("4,6\n0,0\n")
@@ -69,6 +70,7 @@ def test_a_benchmark_of_several_segments_is_verified(leviosa):
     assert leviosa("circuit", "--circuit", SAMPLE, *options)["verified"] is True
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
@@ -92,6 +94,7 @@ def test_a_malformed_circuit_is_refused(reprise, tmp_path, text, reason):
     assert_refused(reprise("exec", "leviosa.circuit", "--circuit", "c.txt"), "c.txt", reason)
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("text", "options", "reason"),
     [

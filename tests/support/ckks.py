@@ -2,6 +2,7 @@
 
 import ctypes.util
 import json
+import os
 import platform
 import struct
 import subprocess
@@ -16,9 +17,11 @@ SMALL = ["--parameters", "1024:58,52,52,60", "--allow-insecure"]
 
 
 def make_keys(folder, *options):
+    """With the plain program, even for a test of the sanitized one."""
+    env = {name: value for name, value in os.environ.items() if name != "REPRISE_PARTY"}
     reprise = Path(sys.executable).with_name("reprise")
     command = [reprise, "exec", "gmpfhe.ckks-keygen", "--keys", folder, "--variant", "best"]
-    done = subprocess.run([*command, *map(str, options)], capture_output=True, text=True)
+    done = subprocess.run([*command, *map(str, options)], env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return folder
 

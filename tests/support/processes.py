@@ -52,6 +52,10 @@ def working_in(folder):
     return list(filter(is_there, _all()))
 
 
+def holds_a_socket(pid):
+    return any(path.is_socket() for path in Path(f"/proc/{pid}/fd").iterdir())
+
+
 def busy_roles(controller, task="araki.aes"):
     """Waits until party 1 is well into the protocol, and returns each role's process id."""
 

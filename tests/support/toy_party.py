@@ -13,7 +13,7 @@ TASK = {
     "options": [
         {"name": "size", "type": "integer", "default": 1, "min": 1, "max": 1000},
         {"name": "peak-mib", "type": "integer", "default": 1},
-        {"name": "pause", "type": "number", "default": 0},
+        {"name": "gate", "type": "file", "direction": "output", "owner": "party"},
         {"name": "log", "type": "file", "direction": "output", "owner": "party"},
     ],
     "metrics": [{"name": "precision_bits", "unit": "bits", "combine": "min"}],
@@ -27,7 +27,7 @@ def parse():
     parser.add_argument("--id", type=int)
     parser.add_argument("--run-id")
     for option in TASK["options"]:
-        kind = {"integer": int, "number": float, "file": str}[option["type"]]
+        kind = {"integer": int, "file": str}[option["type"]]
         name = option["name"]
         parser.add_argument(f"--{name}", dest=name, type=kind, default=option.get("default"))
     return vars(parser.parse_known_args()[0])
@@ -45,7 +45,8 @@ def reply(given):
     if given["log"] and given["id"] == 0:
         with Path(given["log"]).open("a") as log:
             print(given["size"], given["run_id"].rpartition("-")[2], file=log)
-    time.sleep(given["pause"])
+    while given["gate"] and given["run_id"].endswith("-2") and not Path(given["gate"]).exists():
+        time.sleep(0.02)
     counters = dict.fromkeys(["bytes_sent", "bytes_received", "wire_bytes"], 100 * given["size"])
     times = {"seconds": 1.0 + given["id"], "cpu_seconds": 0.5}
     return {

@@ -8,7 +8,7 @@ _BYTES = '100 * given["size"]'
 ONE_BYTE_MORE = (_BYTES, f'{_BYTES} + given["id"]')
 ONE_BYTE_LESS = (_BYTES, f'{_BYTES} - given["id"]')
 BY_CHANCE = (_BYTES, f"{_BYTES} + time.time_ns() % 99991")
-CRASH = ('time.sleep(given["pause"])', "sys.exit(9)")
+CRASH = ("counters = ", "sys.exit(9); counters = ")
 SLOWER = ('1.0 + given["id"]', '1.25 * (1.0 + given["id"])')
 
 

@@ -45,6 +45,7 @@ def run(program, task, *options, parties=3, env=None):
             processes.append(cleanup.enter_context(process))
             cleanup.callback(process.kill)
         records = [json.loads(process.communicate(timeout=300)[0]) for process in processes]
+        assert all(process.returncode >= 0 for process in processes), "a party crashed"
         return [Ending(record, (folder / str(i)).read_text()) for i, record in enumerate(records)]
 
 

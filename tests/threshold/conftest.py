@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from reprise.program import installed_party
 from threshold import committee
 
 
@@ -19,9 +20,9 @@ def deviating_party():
 
 
 @pytest.fixture(scope="session")
-def keys(party, tmp_path_factory):
+def keys(tmp_path_factory):
     """A three-party key set of each kind. Tests that change one copy it first."""
-    folder = tmp_path_factory.mktemp("keys")
+    (party,), folder = installed_party().command, tmp_path_factory.mktemp("keys")
     for variant in ("paper", "best"):
         committee.succeed(party, "elgamal-keygen", "--variant", variant, "--keys", folder / variant)
     committee.succeed(party, "lwe-keygen", "--keys", folder / "lwe")

@@ -27,6 +27,7 @@ def refusal(party, tmp_path):
     return check
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -44,6 +45,7 @@ def test_a_bad_point_is_refused_by_line(refusal, keys, line, cause):
     assert f"in, line 3: {cause}" in refusal("elgamal-decrypt", keys / "paper", text)
 
 
+@pytest.mark.parsers
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
@@ -60,6 +62,7 @@ def test_a_bad_polynomial_is_refused_by_line(refusal, keys, row, cause):
     assert f"in, line 2: {cause}" in refusal("lwe-decrypt", keys / "lwe", text)
 
 
+@pytest.mark.parsers
 def test_bad_plaintexts_ballots_and_public_keys(refusal, keys, tmp_path):
     assert "line 1: field 2 is not" in refusal("lwe-encrypt", keys / "lwe", f"1 {2**32}")
     assert "0 to 1023" in refusal("elgamal-encrypt", keys / "best", "1024", "--bits", 10)
@@ -71,6 +74,7 @@ def test_bad_plaintexts_ballots_and_public_keys(refusal, keys, tmp_path):
         assert cause in refusal("lwe-encrypt", tmp_path, "1")
 
 
+@pytest.mark.parsers
 def test_other_shares_are_refused_by_name(refusal, party, keys, tmp_path):
     line = f"{POINT} {POINT}"
     message = refusal("elgamal-decrypt", keys / "best", line, "--variant", "paper")

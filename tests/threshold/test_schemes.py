@@ -99,6 +99,7 @@ def test_traffic_is_within_its_targets(party):
     assert sent("multiply", "--count", 10_000, "--field", "secp256k1") < 80 * 10_000
 
 
+@pytest.mark.parsers
 def test_keys_of_format_1_still_decrypt(through, rng):
     for variant in ("paper", "best"):
         line = ref.elgamal_line(ref.public_point(SAMPLES / variant), 321, rng)
