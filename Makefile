@@ -149,14 +149,14 @@ lint-alone: test-build
 	cmake --build build/release --target tidy-alone -- -k 0
 
 test-cxx: test-build
-	$(CTEST) build/release --label-exclude large
+	$(CTEST) build/release
 
 # This includes the smoke profile, run locally and with ON=netns.
 test-python: test-build
 	$(PYTEST)
 
 test-large: test-build
-	$(CTEST) build/release --label-regex large
+	REPRISE_LARGE_SAMPLES=1 $(CTEST) build/release
 	$(PYTEST) -m large
 
 test-sanitize: test-build sanitize-build

@@ -133,7 +133,7 @@ def commands(selection: Selection, named: list[str]) -> list[list[str]]:
     if selection.ctest:
         names = f"^({'|'.join(sorted(selection.ctest))})$"
         ctest = ["ctest", "--test-dir", BUILD, "--output-on-failure", "--no-tests=error"]
-        steps.append([*ctest, "--parallel", cores, "--label-exclude", "large", "-R", names])
+        steps.append([*ctest, "--parallel", cores, "-R", names])
     if selection.traffic:
         steps.append([".venv/bin/reprise", "baseline"])
     if selection.pytest:

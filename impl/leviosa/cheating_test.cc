@@ -421,12 +421,12 @@ TEST_P(Cheat, MalformedMessages) {
 }
 
 TEST_P(Cheat, EscapesTheWatchlistAtTheFormulasRate) {
-  constexpr size_t kTrials = 400;
+  const size_t trials = testing::sample_size(400);
   for (const auto& servers : {std::vector<size_t>{7}, {0, 9, 20, 31, 39}}) {
     Trial trial = trial_of(wrong_at(Flight::kDifferences, End::kLast, servers));
     trial.parties[honest()].watched.clear();
     size_t escapes = 0;
-    for (size_t i = 0; i < kTrials; ++i) {
+    for (size_t i = 0; i < trials; ++i) {
       const std::string error = trial.run().errors[honest()];
       ASSERT_TRUE(contains(error, "equality test") || contains(error, "watchlist saw")) << error;
       escapes += contains(error, "equality test") ? 1 : 0;
@@ -435,16 +435,16 @@ TEST_P(Cheat, EscapesTheWatchlistAtTheFormulasRate) {
     for (size_t i = 0; i < kSmall.watched; ++i) {
       formula *= 1 - static_cast<double>(servers.size()) / static_cast<double>(kSmall.length - i);
     }
-    std::printf("m = %zu: %zu of %zu escaped; formula %.3f\n", servers.size(), escapes, kTrials,
+    std::printf("m = %zu: %zu of %zu escaped; formula %.3f\n", servers.size(), escapes, trials,
                 formula);
-    expect_rate(escapes, kTrials, formula);
+    expect_rate(escapes, trials, formula);
   }
 }
 
 // In an OLE a wrong f adds the receiver's share of x to its result, and a wrong delta adds a slope.
 // If the shares of zero were zero, the first would let just the input 0 through.
 TEST_P(Cheat, AbortsDoNotDependOnTheHonestInput) {
-  constexpr size_t kTrials = 150;
+  const size_t trials = testing::sample_size(150);
   for (const Workload workload : {kOle, kCircuit}) {
     if (workload == kOle && corrupt() == 1) continue;
     for (const Element input : {0, 99}) {
@@ -453,12 +453,12 @@ TEST_P(Cheat, AbortsDoNotDependOnTheHonestInput) {
       trial.parties[honest()].watched.clear();
       trial.inputs[honest()] = input;
       size_t early = 0;
-      for (size_t i = 0; i < kTrials; ++i) {
+      for (size_t i = 0; i < trials; ++i) {
         const std::string error = trial.run().errors[honest()];
         ASSERT_PRED2(contains, error, "cheated");
         early += contains(error, "watchlist saw") ? 1 : 0;
       }
-      expect_rate(early, kTrials, 0.2);
+      expect_rate(early, trials, 0.2);
     }
   }
 }

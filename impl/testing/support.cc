@@ -27,6 +27,10 @@ void fill_randomly(std::mt19937_64& generator, MutableBytes out) {
   for (uint8_t& byte : out) byte = static_cast<uint8_t>(generator());
 }
 
+size_t sample_size(size_t usual) {
+  return std::getenv("REPRISE_LARGE_SAMPLES") != nullptr ? 10 * usual : usual;
+}
+
 std::string error_of(const std::function<void()>& work) {
   try {
     work();

@@ -16,6 +16,9 @@ namespace reprise::testing {
 std::mt19937_64 seeded_generator();
 void fill_randomly(std::mt19937_64& generator, MutableBytes out);
 
+// The size of a statistical test's sample: `usual`, or ten times that under REPRISE_LARGE_SAMPLES.
+size_t sample_size(size_t usual);
+
 // "kind: message" of the Error that `work` throws, or "no error".
 std::string error_of(const std::function<void()>& work);
 

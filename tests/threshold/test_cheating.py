@@ -67,7 +67,11 @@ def test_eight_cheats_of_seventeen_are_caught(deviating_party):
     assert ["a product is wrong" in ending.message for ending in endings] == [True] * 9
 
 
-@pytest.mark.parametrize(("name", "stride"), [("best", 1), ("lwe", 2), ("paper", 13)])
+@pytest.mark.parametrize(
+    ("name", "stride"),
+    [("best", 1), ("lwe", 2), ("paper", 13)]
+    + [pytest.param(name, 1, marks=pytest.mark.large) for name in ("lwe", "paper")],
+)
 def test_a_flipped_bit_never_gives_a_wrong_plaintext(
     deviating_party, through, keys, tmp_path, name, stride
 ):

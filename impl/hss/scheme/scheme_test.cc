@@ -145,27 +145,27 @@ TEST(Plan, BoundsTheFlagsOfTheWorstKeyAndInputClosely) {
   const Precision precision = {5, 20};
   Encryptor encryptor(keys->secret, Isa::kPortable);
   const Ciphertexts inputs = {encryptor.encrypt(1), encryptor.encrypt(1), encryptor.encrypt(1)};
-  constexpr size_t kRuns = 6000;
+  const size_t runs = testing::sample_size(6000);
   double flagged = 0;
-  for (size_t i = 0; i < kRuns; ++i) {
+  for (size_t i = 0; i < runs; ++i) {
     flagged += answer_of(keys->evaluation, plan, inputs, precision, i) ? 0 : 1;
   }
   const double bound = plan.failure_bound(keys->secret.public_key.parameters, precision);
-  EXPECT_LT(flagged / kRuns, 1.25 * bound);
-  EXPECT_GT(flagged / kRuns, 0.55 * bound);
+  EXPECT_LT(flagged / static_cast<double>(runs), 1.25 * bound);
+  EXPECT_GT(flagged / static_cast<double>(runs), 0.55 * bound);
 }
 
 // Without a pad, 0 times anything never fails, and so a failure shows the input.
 TEST(Pads, MakeFailuresIndependentOfTheInput) {
   const Group group(20, 233, 2);
-  constexpr size_t kPads = 1500;
-  const Keys keys = generate_keys(group, {2}, kPads, Isa::kPortable);
+  const size_t pads = testing::sample_size(1500);
+  const Keys keys = generate_keys(group, {2}, pads, Isa::kPortable);
   Encryptor encryptor(keys.secret.public_key, Isa::kPortable);
   const Program program = parsed("rms 1\ninput a\noutput a");
   for (const Method method : {Method::kPlain, Method::kMasked}) {
     const Plan plan(program, method, false);
     std::vector<size_t> failures(2);
-    for (size_t i = 0; i < 2 * kPads; ++i) {
+    for (size_t i = 0; i < 2 * pads; ++i) {
       const Ciphertexts inputs = {encryptor.encrypt(static_cast<int64_t>(i % 2))};
       const auto share_of = [&](size_t id) {
         return Evaluator(keys.evaluation[id], inputs, {{2, 30}, 1, i / 2}, Isa::kPortable)
