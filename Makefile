@@ -58,8 +58,10 @@ configure = test -f build/$1/build.ninja || cmake -S . -B build/$1 -G Ninja $2
 .PHONY: help reproduce docker check test test-all test-infra baseline gate fuzz setup format lock \
 	clean lint lint-python lint-ansible lint-format lint-cxx lint-alone test-cxx test-python \
 	test-sanitize test-sanitize-all test-aarch64 test-large packages test-packages gate-packages \
-	test-build test-start sanitize-build
+	program test-build test-start sanitize-build
+ifndef SIDE_BY_SIDE
 .NOTPARALLEL:
+endif
 .DELETE_ON_ERROR:
 
 help:
@@ -75,11 +77,13 @@ check: test-packages .venv/test-installed
 	@$(BIN)/python scripts/check.py $(foreach name,$(subst $(comma), ,$(ONLY)),$(call quote,$(name)))
 
 # `make check` looks for what has changed since the start of the last test or check that passed.
-test: test-start lint test-cxx test-python test-sanitize gate
+test: test-start lint-cxx test-cxx test-python test-sanitize gate
 	@mv build/testing build/passed
 
+# Installing and linting keep only one core busy, so the compiler starts beside them.
 test-start: test-packages .venv/checkout
 	@mkdir -p build && touch build/testing
+	@$(MAKE) --no-print-directory --jobs SIDE_BY_SIDE=yes program lint-format lint-python lint-ansible
 
 test-all: test lint-alone test-large test-sanitize-all test-aarch64
 
@@ -109,10 +113,12 @@ endif
 	$(PIP) --require-hashes -r requirements/test.txt
 	@touch $@
 
-setup: packages .venv/run-installed
-	@$(BIN)/python -m compileall -qq harness analysis || true # only so that `reprise` starts sooner
+program: packages .venv/checkout
 	@$(call configure,release,-DREPRISE_TESTS=OFF)
 	@cmake --build build/release --target reprise-party
+
+setup: .venv/run-installed program
+	@$(BIN)/python -m compileall -qq harness analysis || true # only so that `reprise` starts sooner
 	@cmake --install build/release --prefix .venv > /dev/null
 
 test-build: test-packages .venv/test-installed setup
@@ -120,13 +126,14 @@ test-build: test-packages .venv/test-installed setup
 		cmake -S . -B build/release -DREPRISE_TESTS=ON
 	@cmake --build build/release --target tests
 
-sanitize-build: test-packages .venv/checkout
-	@$(call configure,sanitize,-DREPRISE_TESTS=ON -DREPRISE_SANITIZE=ON)
+# Like every other library that is not ours, SEAL is the plain one.
+sanitize-build: test-build
+	@$(call configure,sanitize,-DREPRISE_SANITIZE=ON -DSEAL_ROOT=$(call quote,$(CURDIR)/build/release/seal))
 	@cmake --build build/sanitize --target sanitized-tests
 
 # Checks
 
-lint: lint-python lint-ansible lint-cxx
+lint: lint-format lint-python lint-ansible lint-cxx
 
 # vermin finds what the Python 3.9 of a cluster's host would lack.
 lint-python: test-packages .venv/test-installed
@@ -135,14 +142,16 @@ lint-python: test-packages .venv/test-installed
 	$(BIN)/mypy
 	$(BIN)/vermin --target=3.9- --violations --no-tips harness/reprise/runner infra/ansible
 
-lint-ansible: .venv/test-installed
+lint-ansible: .venv/ansible-linted
+.venv/ansible-linted: .venv/test-installed $(wildcard $(shell find infra/ansible 2>/dev/null))
 	cd infra/ansible && PATH=$(call quote,$(CURDIR)/$(BIN)):"$$PATH" LC_ALL=C.UTF-8 \
 		ansible-lint --offline --strict < /dev/null
+	@touch $@
 
 lint-format: .venv/test-installed
 	@echo clang-format --dry-run; $(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES)
 
-lint-cxx: lint-format test-build
+lint-cxx: test-build
 	cmake --build build/release --target tidy -- -k 0
 
 lint-alone: test-build
@@ -159,7 +168,7 @@ test-large: test-build
 	REPRISE_LARGE_SAMPLES=1 $(CTEST) build/release
 	$(PYTEST) -m large
 
-test-sanitize: test-build sanitize-build
+test-sanitize: sanitize-build
 	$(CTEST) build/sanitize --label-regex sanitize
 	$(PYTEST) --sanitized -m parsers
 

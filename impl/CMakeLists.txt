@@ -10,6 +10,9 @@ reprise_layer(math EMULATED USES core)
 reprise_layer(circuit EMULATED PARSERS * USES core)
 reprise_layer(ot PARSERS *Refus* USES net circuit Sodium::sodium)
 reprise_layer(araki EMULATED PARSERS *Refus* Enctype.Matches* USES task math circuit ${CMAKE_DL_LIBS})
+if(REPRISE_SANITIZE AND NOT REPRISE_FUZZ)
+  target_compile_options(araki PRIVATE -O0) # Its kernels, inlined and checked, compile for minutes.
+endif()
 reprise_layer(hss PARSERS *Refus* Formula.* ProgramText.* USES task math ot GMP::gmpxx)
 reprise_layer(gmpfhe PARSERS SealFiles.* CkksParameters.* BgvRing.Bad*
               USES task math ot GMP::gmpxx NTL::ntl SEAL::seal Png::png Zstd::zstd)

@@ -2,8 +2,8 @@
 
 Usage: check.py [LAYER...]     where a layer is a folder of impl/ or of tests/
 
-A file has changed if it is newer than the start of the last check or `make test` that passed. Before
-the first, it has changed if it is not pushed.
+A file has changed if it is newer than the start of the last check or `make test` that passed.
+Before the first, it has changed if it is not pushed.
 """
 
 import os
@@ -63,11 +63,9 @@ class Selection:
     pytest: set[str] = field(default_factory=set)
     # Whether to run every smoke case and compare its traffic with the baseline.
     traffic: bool = False
-    ansible: bool = False
 
     def add(self, name: str) -> None:
         top, layer, *_ = f"{name}/".split("/")
-        self.ansible |= name.startswith("infra/ansible/")
         if top == "impl" and name.endswith("_test.cc"):
             self.ctest.add(layer)
             return
@@ -125,8 +123,8 @@ def changed_files() -> list[str]:
 
 def commands(selection: Selection, named: list[str]) -> list[list[str]]:
     cores = str(len(os.sched_getaffinity(0)))
-    ansible = ["lint-ansible"] if selection.ansible else []
-    steps = [["make", "--no-print-directory", "lint-format", "lint-python", *ansible, "test-build"]]
+    linters = ["lint-format", "lint-python", "lint-ansible"]
+    steps = [["make", "--no-print-directory", *linters, "test-build"]]
     tidy = [f"tidy-{name}" for name in named if (ROOT / "impl" / name).is_dir()]
     if tidy or not named:
         steps.append(["cmake", "--build", BUILD, "--target", *(tidy or ["tidy"]), "--", "-k", "0"])

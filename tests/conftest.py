@@ -1,8 +1,5 @@
-import os
 import pickle
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +7,7 @@ from filelock import FileLock
 
 from reprise.cluster import netns
 from reprise.program import installed_party
+from support.command_line import CommandLine
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -21,38 +19,6 @@ def pytest_addoption(parser):
 def pytest_configure():
     # A suite that was started in the background would pass on an ignored SIGINT to its programs.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-class CommandLine:
-    """Runs `reprise` as a user would. `env` adds to the environment."""
-
-    executable = Path(sys.executable).with_name("reprise")
-
-    def __init__(self, cwd):
-        self.cwd = cwd
-        self.started = []
-
-    def __call__(self, *arguments, env=None, cwd=None, timeout=300):
-        return self.finish(self.start(*arguments, env=env, cwd=cwd), timeout)
-
-    def start(self, *arguments, env=None, cwd=None):
-        process = subprocess.Popen(
-            [self.executable, *map(str, arguments)],
-            env=os.environ | {name: str(value) for name, value in (env or {}).items()},
-            cwd=cwd or self.cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        self.started.append(process)
-        return process
-
-    def finish(self, process, timeout=300):
-        stdout, stderr = process.communicate(timeout=timeout)
-        assert "Traceback" not in stderr, stderr
-        assert "SIGABRT" not in stderr, stderr  # as after a sanitizer's report
-        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
 
 @pytest.fixture

@@ -52,7 +52,8 @@ def test_the_root_cause_comes_first_whichever_role_ends_first(tmp_path):
     sign = "import os; os.symlink(f'/proc/{os.getpid()}', sys.argv[1])\n"
     crash_last = (
         "import os, time\n"
-        "while not all(os.path.islink(i) and not os.path.exists(i) for i in '01'): time.sleep(.01)\n"
+        "while not all(os.path.islink(i) and not os.path.exists(i) for i in '01'):\n"
+        "    time.sleep(.01)\n"
         "os.kill(os.getpid(), 15)"
     )
     outcome = run(sign + failing("peer-lost"), sign + failing("protocol"), crash_last, cwd=tmp_path)

@@ -111,10 +111,10 @@ def test_instructions_follow_the_work_of_a_real_kernel(reprise, tmp_path):
         experiment(tmp_path, text, "kernel")
         return reprise("baseline", SMALL, "--dir", "base", "--kernels", ".", *words)
 
-    assert gate(100000, "--update").returncode == 0
+    assert gate(20000, "--update").returncode == 0
     (path,) = (tmp_path / "base").glob("instructions-*.json")
-    assert gate(100000).returncode == 0
-    slower = gate(125000)
+    assert gate(20000).returncode == 0
+    slower = gate(25000)
     assert slower.returncode == 3
     (row,) = (line.split() for line in slower.stdout.splitlines() if line.startswith("kernel"))
     was, now = (int(word.replace(",", "")) for word in row[2:4])
@@ -122,7 +122,7 @@ def test_instructions_follow_the_work_of_a_real_kernel(reprise, tmp_path):
     assert now / was == pytest.approx(1.25, abs=0.02)
 
     path.rename(path.with_name("instructions-of-another-compiler.json"))
-    done = gate(125000)
+    done = gate(25000)
     assert done.returncode == 0
     assert "there is no baseline for" in done.stdout
 

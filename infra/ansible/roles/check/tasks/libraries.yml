@@ -1,6 +1,4 @@
 ---
 - name: Check that the host has the program's shared libraries
-  ansible.builtin.command:
-    argv: "{{ site.service + ['libraries'] }}"
-    chdir: "{{ site.folder }}"
+  ansible.builtin.raw: cd {{ site.folder | quote }} && {{ site.service | map('quote') | join(' ') }} libraries
   changed_when: false

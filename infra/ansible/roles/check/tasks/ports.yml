@@ -1,6 +1,6 @@
 ---
 - name: Check that the party ports are free
-  ansible.builtin.command:
-    argv: "{{ site.service + ['ports', site.address] + site.ports | map('string') | list }}"
-    chdir: "{{ site.folder }}"
+  ansible.builtin.raw: >-
+    cd {{ site.folder | quote }} &&
+    {{ (site.service + ['ports', site.address] + site.ports) | map('quote') | join(' ') }}
   changed_when: false
