@@ -17,6 +17,9 @@ from reprise import cli
 _WARM = multiprocessing.get_context("forkserver")
 _WARM.set_forkserver_preload(
     [
+        "matplotlib.backends.backend_pdf",
+        "matplotlib.backends.backend_svg",
+        "fontTools.subset",
         "pytest",
         "reprise.cli",
         "reprise_analysis.render.plots",
