@@ -21,8 +21,8 @@ size_t scale_bits(const ckks::Parameters& parameters) {
 }
 
 size_t first_limbs(const ckks::Parameters& parameters) {
-  const bool has_room =
-      std::bit_width(parameters.primes[0]) >= scale_bits(parameters) + kHeadroomBits;
+  const bool has_room = std::cmp_greater_equal(std::bit_width(parameters.primes[0]),
+                                               scale_bits(parameters) + kHeadroomBits);
   return kDepth + (has_room ? 1 : 2);
 }
 
@@ -38,7 +38,7 @@ void Layout::check(const ckks::Parameters& parameters) {
   bool fits = parameters.slots() >= Packing::kBlock && scale_bits(parameters) >= kFewestScaleBits &&
               parameters.data_primes() >= first_limbs(parameters);
   for (size_t j = 1; fits && j < first_limbs(parameters); ++j) {
-    fits = std::bit_width(parameters.primes[j]) == scale_bits(parameters);
+    fits = std::cmp_equal(std::bit_width(parameters.primes[j]), scale_bits(parameters));
   }
   if (fits) return;
   fail(Fault::kUsage,
