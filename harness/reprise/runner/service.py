@@ -132,7 +132,7 @@ def ports(address: str, *numbers: str) -> None:
 
 def libraries() -> None:
     """Asks the host's own loader, which also knows when a library is there but too old."""
-    command = ["ldd", *Path().glob("reprise-party*")]
+    command = ["ldd", *map(str, Path().glob("reprise-party*"))]
     said = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     text = said.stdout + said.stderr
     absent = re.findall(r"(\S+) => not found", text)

@@ -4,6 +4,7 @@
 #include <seal/evaluator.h>
 
 #include <bit>
+#include <utility>
 
 #include "core/clock.h"
 #include "core/error.h"
