@@ -12,6 +12,7 @@ def role(party, tmp_path):
     def run(task, *options, refused=None):
         command = [party, f"hss.{task}", "--id", 0, "--peers", "peers", *options]
         done = subprocess.run(list(map(str, command)), cwd=tmp_path, capture_output=True, text=True)
+        assert done.stdout, done.stderr
         record = json.loads(done.stdout)
         if refused is None:
             assert done.returncode == 0, done.stdout

@@ -15,9 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 def test_a_stock_kdc_accepts_the_ticket(realm, tmp_path):
     realm.serve()
     realm.start_stock_kdc(tmp_path / "krbtgt.keytab", ROOT / "scripts/import_krbtgt.py")
-    realm.configure([realm.port, realm.stock_port])
 
     assert realm.kinit("alice", "wonderland", "-f", "-l", "1h").returncode == 0
+    # Only now, because kinit asks the next KDC when the first takes over a second.
+    realm.configure([realm.port, realm.stock_port])
     done = realm.run("kvno", "host/files")
 
     assert done.returncode == 0, done.stderr

@@ -43,7 +43,7 @@ class Scanner {
  public:
   Scanner(uint64_t gamma, size_t d) : gamma_(V{} + gamma), d_(d) {
     const size_t extra_zeros = std::clamp<size_t>(d, kShortestFiltered, 23) - kShortestFiltered;
-    filter_ = V{} + 0x0101010101010101 * (0xff00 >> extra_zeros & 0xff);
+    filter_ = V{} + uint64_t{0x0101010101010101} * (0xff00 >> extra_zeros & 0xff);
     size_t covered = 1;
     for (V& step : steps_) {
       const size_t shift = std::min(covered, d - covered);
