@@ -1,5 +1,5 @@
 // Two things to do with decrypted shares: open them, or compute on and open only the outcome.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
