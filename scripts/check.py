@@ -54,6 +54,8 @@ TESTS_OF = {
     "pyproject.toml": ".",
     "*": "setup",
 }
+# This one takes over a minute by itself, so it is left to `make test`.
+TOO_SLOW = "tests/cluster/test_hosts.py::test_the_smoke_profile"
 
 
 @dataclass
@@ -135,7 +137,8 @@ def commands(selection: Selection, named: list[str]) -> list[list[str]]:
     if selection.traffic:
         steps.append([".venv/bin/reprise", "baseline"])
     if selection.pytest:
-        steps.append([".venv/bin/pytest", "-n", cores, "-q", *sorted(selection.pytest)])
+        pytest = [".venv/bin/pytest", "-n", cores, "-q", "--deselect", TOO_SLOW]
+        steps.append([*pytest, *sorted(selection.pytest)])
     return steps
 
 
