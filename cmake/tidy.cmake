@@ -30,6 +30,7 @@ function(reprise_tidy stamps name first)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/impl impl/*.cc)
+list(REMOVE_ITEM sources core/fmt_library.cc) # That is fmt's code, and Clang 23 rejects fmt 10's.
 foreach(source IN LISTS sources)
   reprise_tidy(alone ${source} ${PROJECT_SOURCE_DIR}/impl/${source})
   cmake_path(GET source PARENT_PATH unit)

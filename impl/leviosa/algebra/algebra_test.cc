@@ -2,6 +2,7 @@
 #include <NTL/ZZ_pX.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 
 #include "leviosa/algebra/code.h"
