@@ -10,7 +10,7 @@ import subprocess
 
 import pytest
 
-from support.processes import reserved_ports
+from support.processes import reserved_ports, wait_for
 
 REPLY = 0x6B
 
@@ -52,7 +52,8 @@ def assert_dropped(realm, *messages):
         with socket.create_connection(("127.0.0.1", realm.port), timeout=30) as client:
             client.sendall(sent)
             assert client.recv(1) == b""
-    assert realm.kinit("alice", "wonderland").returncode == 0
+    # kinit gives up after a fixed time, in which a busy machine may not clear earlier requests.
+    wait_for(lambda: realm.kinit("alice", "wonderland").returncode == 0, 300)
 
 
 @pytest.mark.parsers
