@@ -45,7 +45,9 @@ def test_each_party_on_another_tier(reprise, tmp_path, party, caps):
 
 
 @needs_qemu
-def test_cpus_without_the_features_fall_back(reprise, tmp_path, party):
+def test_cpus_without_the_features_fall_back(reprise, tmp_path, party, request):
+    if request.config.getoption("--sanitized"):
+        pytest.skip("under qemu, the sanitizer's shadow memory fills the machine")
     commands = [["qemu-x86_64", "-cpu", cpu, party] for cpu in ["qemu64", "Westmere", "Haswell"]]
     assert kernels_of_run(reprise, tmp_path, party, commands) == ["portable", "portable", "avx2"]
 
