@@ -12,7 +12,9 @@ namespace reprise {
 
 class BinaryWriter {
  public:
-  void put_bytes(Bytes bytes) { data_.append(bytes.begin(), bytes.end()); }
+  void put_bytes(Bytes bytes) {
+    data_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  }
 
   template <class T>
   void put(const T& value) {
