@@ -22,10 +22,12 @@ use_docker() {
 
 have_apt() { have apt-get && have dpkg-query; }
 
-# The version of a package that apt would install, without its epoch. Nothing if that is unknown.
+# The version of a package that apt would install, without its epoch. Nothing if that is unknown:
+# apt then takes the name for a pattern, and answers for other packages.
 offered() {
     have apt-cache || return 0
-    LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]*:\)\{0,1\}\([0-9]\)/\2/p'
+    LC_ALL=C apt-cache policy "$1" 2>/dev/null |
+        sed -n "/^$1:\$/,/Candidate/"'s/^ *Candidate: \([0-9]*:\)\{0,1\}\([0-9]\)/\2/p'
 }
 
 # require NAME LEAST PACKAGE ADVICE COMMAND...: the command prints a version, if it is installed.

@@ -27,6 +27,11 @@ def set_up(tmp_path, tools, groups="build", **env):
     return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
 
 
+def policy(package, candidate):
+    """What `apt-cache policy` says of one package."""
+    return f"{package}:\n  Installed: (none)\n  Candidate: {candidate}\n  Version table:"
+
+
 def test_root_installs_only_what_is_missing(tmp_path):
     output = set_up(tmp_path, DEBIAN).stdout
     assert output.startswith("Installing system packages: cmake\n")
@@ -55,11 +60,7 @@ def test_what_a_conda_environment_has_is_not_installed(tmp_path):
         ("cmake", "cmake version 3.22.1", "CMake 3.25 or later, and this system has 3.22.1"),
         ("c++", "11", "GCC 12 or later, and this system has 11"),
         ("c++", "clang version 9.0.1", "Clang 14 or later, and this system has 9.0.1"),
-        (
-            "apt-cache",
-            "  Candidate: 4:11.2.0-1ubuntu1",
-            "GCC 12 or later, and this system has 11.2",
-        ),
+        ("apt-cache", policy("g++", "4:11.2.0-1"), "GCC 12 or later, and this system has 11.2"),
     ],
 )
 def test_an_old_tool_is_named_before_sudo_is_asked(tmp_path, tool, says, complaint):
@@ -70,13 +71,19 @@ def test_an_old_tool_is_named_before_sudo_is_asked(tmp_path, tool, says, complai
 
 def test_a_system_without_package_lists_is_asked_again_before_installing(tmp_path):
     lists = {
-        "apt-get": 'echo "apt-get $1"; echo "  Candidate: 3.10.6-1" > lists',
-        "apt-cache": '[ "$2" != python3 ] || grep . lists',
+        "apt-get": f'echo "apt-get $1"; echo "{policy("python3", "3.10.6-1")}" > lists',
+        "apt-cache": "grep . lists",
     }
     done = set_up(tmp_path, DEBIAN | lists)
     assert done.returncode == 2
     assert done.stdout.endswith("apt-get update\n")
     assert "Python 3.11 or later, and this system has 3.10.6" in done.stderr
+
+
+def test_another_packages_version_is_not_taken_for_the_compilers(tmp_path):
+    # Without package lists, as in a new container, the pattern g++ fits dpkg.
+    done = set_up(tmp_path, DEBIAN | {"apt-cache": f"echo '{policy('dpkg', '1.21.23')}'"})
+    assert done.returncode == 0, done.stderr
 
 
 def test_tools_that_are_named_count_in_place_of_the_systems(tmp_path):
