@@ -143,7 +143,8 @@ lint-python: test-packages .venv/test-installed
 	$(BIN)/vermin --target=3.9- --violations --no-tips harness/reprise/runner infra/ansible
 
 lint-ansible: .venv/ansible-linted
-.venv/ansible-linted: .venv/test-installed $(wildcard $(shell find infra/ansible 2>/dev/null))
+.venv/ansible-linted: requirements/test.txt $(wildcard $(shell find infra/ansible 2>/dev/null)) \
+		| .venv/test-installed
 	cd infra/ansible && PATH=$(call quote,$(CURDIR)/$(BIN)):"$$PATH" LC_ALL=C.UTF-8 \
 		ansible-lint --offline --strict < /dev/null
 	@touch $@

@@ -54,8 +54,11 @@ TESTS_OF = {
     "pyproject.toml": ".",
     "*": "setup",
 }
-# This one takes over a minute by itself, so it is left to `make test`.
-TOO_SLOW = "tests/cluster/test_hosts.py::test_the_smoke_profile"
+# Each of these takes over a minute by itself, so they are left to `make test`.
+TOO_SLOW = [
+    "tests/cluster/test_hosts.py::test_the_smoke_profile",
+    "tests/cluster/test_hosts.py::test_a_killed_host",
+]
 
 
 @dataclass
@@ -137,7 +140,7 @@ def commands(selection: Selection, named: list[str]) -> list[list[str]]:
     if selection.traffic:
         steps.append([".venv/bin/reprise", "baseline"])
     if selection.pytest:
-        pytest = [".venv/bin/pytest", "-n", cores, "-q", "--deselect", TOO_SLOW]
+        pytest = [".venv/bin/pytest", "-n", cores, "-q", *(f"--deselect={t}" for t in TOO_SLOW)]
         steps.append([*pytest, *sorted(selection.pytest)])
     return steps
 
