@@ -21,6 +21,8 @@ endif()
 function(reprise_share_headers target owner)
   if(REPRISE_SANITIZE OR REPRISE_CROSS_CHECK)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes the files of a unit for headers, where a private type would be a mistake.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
       cmake_path(GET source PARENT_PATH folder)

@@ -94,7 +94,7 @@ TEST(Scan, IsExactWhereTheKernelWouldMissACarry) {
   Prg prg = seeded_prg();
   const Group& group = Group::of_size(1536);
   for (const std::string& text :
-       {"01" + std::string(63, '0'), "1" + std::string(200, '0'), std::string(200, '1') + "0"}) {
+       {"01" + std::string(63, '0'), "1" + std::string(200, '0'), std::string(200, '1') + '0'}) {
     for (size_t position = 1400; position < 3300; position += 31) {
       const Integer element = with_stream(group, prg, text + "1" + std::string(32, '0'), position);
       for (const Isa isa : supported_isas()) {
