@@ -12,9 +12,7 @@ namespace reprise {
 
 class BinaryWriter {
  public:
-  void put_bytes(Bytes bytes) {
-    data_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  }
+  void put_bytes(Bytes bytes) { data_.append(text_of(bytes)); }
 
   template <class T>
   void put(const T& value) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <iterator>
 #include <span>
+#include <string_view>
 
 namespace reprise {
 
@@ -24,6 +25,10 @@ template <class Range>
 MutableBytes mutable_bytes_of(Range&& range) {
   return {reinterpret_cast<uint8_t*>(std::data(range)),
           std::size(range) * sizeof(*std::data(range))};
+}
+
+inline std::string_view text_of(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 constexpr size_t divide_up(size_t count, size_t unit) { return (count + unit - 1) / unit; }

@@ -37,10 +37,6 @@ struct Header {
 };
 static_assert(sizeof(Header) == 160);
 
-std::string_view text_of(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 // Holds back Ctrl-C and the like, so that they cannot fall between two files. A mask would not do,
 // since another thread would get them.
 class SignalsDeferred {

@@ -73,7 +73,7 @@ std::string list_of(const Lwe::Polynomial& polynomial) {
 void read_public_key(const std::filesystem::path& path, Lwe::PublicKey& key) {
   const Buffer<uint8_t> text = read_whole_file(path, kLongestText);
   try {
-    key = key_in(object_in({reinterpret_cast<const char*>(text.data()), text.size()}));
+    key = key_in(object_in(reprise::text_of(bytes_of(text))));
   } catch (const Error& error) {
     fail(Fault::kUsage, "{} is not a Ring-LWE public key: {}", path.string(), error.what());
   }
