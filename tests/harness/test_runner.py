@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -124,3 +125,10 @@ def test_the_journal_drops_only_a_line_that_was_cut_short(tmp_path, cut, kept):
         assert journal.has_finished("c", 1) == (kept == 2)
         journal.append(lines[2])
     assert repetitions(tmp_path) == [*lines[:kept], lines[2]]
+
+
+def test_roles_start_without_the_fork_hooks_that_can_swallow_a_ctrl_c():
+    hooks_run = []
+    os.register_at_fork(after_in_parent=lambda: hooks_run.append("after a fork"))
+    assert run(printing(RECORD)).records
+    assert not hooks_run

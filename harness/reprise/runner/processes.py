@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from .job import Launch, fill, placeholders
 
@@ -64,6 +64,18 @@ class Ending:
     elapsed_seconds: float
 
 
+def _in_group(group: int) -> dict[str, Any]:
+    """The argument of Popen that starts a process in this group, or with 0 in a new one.
+
+    With `preexec_fn`, Python's fork hooks can swallow a Ctrl-C, and a role can join its group
+    after a Ctrl-C has ended it. So it serves only a cluster's older hosts, where the runner is
+    ended by `kill -9`.
+    """
+    if sys.version_info < (3, 11):
+        return {"preexec_fn": lambda: os.setpgid(0, group)}
+    return {"process_group": group}
+
+
 @contextmanager
 def _process_group() -> Iterator[int]:
     """A process group that cannot outlive this process, even after `kill -9`.
@@ -76,7 +88,7 @@ def _process_group() -> Iterator[int]:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        preexec_fn=os.setpgrp,
+        **_in_group(0),
     )
     with guard:
         try:
@@ -103,7 +115,7 @@ class _Role:
                 stdout=self._stdout,
                 stderr=self._stderr,
                 pass_fds=fds,
-                preexec_fn=lambda: os.setpgid(0, group),  # Python 3.9 has no process_group.
+                **_in_group(group),
             )
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
