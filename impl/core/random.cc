@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "core/adversary.h"
 #include "core/aes.h"
 #include "core/ctr_kernels.h"
 #include "core/error.h"
@@ -13,12 +14,13 @@
 namespace reprise {
 
 void system_random(MutableBytes out) {
-  while (!out.empty()) {
-    const ssize_t got = getrandom(out.data(), out.size(), 0);
+  for (MutableBytes left = out; !left.empty();) {
+    const ssize_t got = getrandom(left.data(), left.size(), 0);
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) fail(Fault::kSystem, "the system's generator failed: {}", last_system_error());
-    out = out.subspan(static_cast<size_t>(got));
+    left = left.subspan(static_cast<size_t>(got));
   }
+  expose("system randomness", out);
 }
 
 Seed random_seed() {

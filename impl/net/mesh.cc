@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/adversary.h"
 #include "core/error.h"
 #include "net/channel.h"
 #include "net/socket.h"
@@ -50,9 +51,11 @@ void Mesh::attach(size_t peer, std::unique_ptr<Channel> channel) {
 }
 
 void Mesh::exchange(std::span<const Outgoing> outgoing, std::span<const Incoming> incoming) {
+  Exchange round{*this, phase_, outgoing, incoming};
+  expose("exchange", round);
   transfers_.clear();
-  for (const Outgoing& message : outgoing) start_sending(message);
-  for (const auto& [peer, message] : incoming) {
+  for (const Outgoing& message : round.outgoing) start_sending(message);
+  for (const auto& [peer, message] : round.incoming) {
     transfers_.push_back({.peer = peer, .target = message});
   }
   complete_transfers();

@@ -27,6 +27,16 @@ struct Incoming {
   MutableBytes message;  // the peer must send exactly this much
 };
 
+class Mesh;
+
+// A round of messages, as Mesh::exchange shows it to a test's adversary.
+struct Exchange {
+  Mesh& mesh;
+  std::string_view phase;
+  std::span<const Outgoing> outgoing;
+  std::span<const Incoming> incoming;
+};
+
 struct Traffic {
   uint64_t bytes_sent = 0;  // frames, before TLS
   uint64_t bytes_received = 0;

@@ -1,5 +1,5 @@
 # What only tests use. None of it is installed.
-add_library(testing STATIC EXCLUDE_FROM_ALL support.cc roles.cc)
+add_library(testing STATIC EXCLUDE_FROM_ALL adversary.cc pin.cc support.cc roles.cc)
 target_link_libraries(testing PUBLIC net GTest::gtest)
 if(NOT REPRISE_SANITIZE)
   target_compile_options(testing PUBLIC -O1) # for the test programs too, which then build sooner
@@ -20,3 +20,7 @@ target_link_options(reprise-deviating-party PRIVATE ${wrapped})
 if(NOT CMAKE_CROSSCOMPILING)
   add_dependencies(tests reprise-deviating-party)
 endif()
+
+add_executable(reprise-pinned-party EXCLUDE_FROM_ALL ../party/main.cc pinned_party.cc)
+target_link_libraries(reprise-pinned-party PRIVATE party testing)
+add_dependencies(tests reprise-pinned-party)

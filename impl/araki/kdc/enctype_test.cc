@@ -12,6 +12,7 @@
 #include "araki/rings.h"
 #include "core/hex.h"
 #include "core/openssl.h"
+#include "testing/pin.h"
 #include "testing/roles.h"
 #include "testing/support.h"
 
@@ -163,6 +164,27 @@ TEST(Enctype, RandomBlocksAreUniformAndHiddenFromEachServer) {
   });
 }
 
+// A login's own messages hold the time of day, so its steps are pinned here.
+TEST(Enctype, SendsWhatIsPinned) {
+  std::array<std::string, kServers> hashes;
+  testing::run_roles(testing::loopback_setups(kServers), [&](net::Mesh& mesh) {
+    const testing::Pin pin(mesh.id());
+    BlockEngine engine(mesh, select_isa(), kChunk);
+    engine.set_up_randomness(Randomness::kPrf);
+    const SharedKeys keys{};
+    Message message = message_of(keys, std::array<uint8_t, 50>{});
+    const std::array all = {&message};
+    decrypt_texts(engine, all);
+    add_macs(engine, all);
+    macs_are_zero(engine, all);
+    message.mac = engine.random_blocks(1).front();
+    encrypt_texts(engine, all);
+    engine.open_to_first(message.text);
+    hashes[mesh.id()] = pin.hash();
+  });
+  EXPECT_EQ(hashes[0] + ' ' + hashes[1] + ' ' + hashes[2],
+            "8d84095ce2d8ee7f 7c726ca2396c9b0e d8b19fd8dbeae8ec");
+}
 TEST(Enctype, Sha1IsFarShallowerThanWithRippleAdders) {
   EXPECT_LT(make_schedule(sha1_circuit()).and_depth(), 2165U / 3);
 }

@@ -2,6 +2,7 @@
 
 #include <seal/ciphertext.h>
 #include <seal/ckks.h>
+#include <seal/randomgen.h>
 #include <seal/util/polyarithsmallmod.h>
 
 #include <algorithm>
@@ -12,10 +13,19 @@
 namespace reprise::gmpfhe::ckks {
 namespace {
 
+// Seeds SEAL's generator from the source that all our other randomness has.
+class SystemSeeds final : public seal::UniformRandomGeneratorFactory {
+  std::shared_ptr<seal::UniformRandomGenerator> create_impl(seal::prng_seed_type seed) override {
+    system_random(mutable_bytes_of(seed));
+    return std::make_shared<seal::Blake2xbPRNG>(seed);
+  }
+};
+
 std::unique_ptr<seal::SEALContext> make_context(const Parameters& parameters) {
   seal::EncryptionParameters chosen(seal::scheme_type::ckks);
   chosen.set_poly_modulus_degree(parameters.degree);
   chosen.set_coeff_modulus({parameters.primes.begin(), parameters.primes.end()});
+  chosen.set_random_generator(std::make_shared<SystemSeeds>());
   // refuse_insecure() has stricter limits than SEAL.
   auto context = std::make_unique<seal::SEALContext>(chosen, true, seal::sec_level_type::none);
   if (!context->parameters_set()) {
