@@ -9,7 +9,7 @@ string(SHA256 id "${listing}")
 string(SUBSTRING ${id} 0 16 ID)
 
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "party/build_info.h"
+#include "task/program/build_info.h"
 
 #include <fmt/format.h>
 #include <openssl/opensslv.h>

@@ -29,6 +29,8 @@ function(reprise_share_headers target owner)
       cmake_path(GET folder FILENAME group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${group}")
     endforeach()
+  elseif(target STREQUAL "simd")
+    # It comes before the owner, and has one small file.
   elseif(target STREQUAL owner)
     set(headers algorithm array chrono cmath filesystem functional map memory optional set span
                 string vector fmt/format.h ${ARGN})

@@ -3,13 +3,15 @@ if(REPRISE_TESTS)
 endif()
 
 # Each layer uses only those above it, and no paper uses another.
-reprise_layer(core EMULATED PARSERS * USES OpenSSL::Crypto)
+reprise_layer(simd EMULATED)
+reprise_layer(core EMULATED PARSERS * USES simd OpenSSL::Crypto)
 reprise_layer(net PARSERS * USES core OpenSSL::SSL Threads::Threads)
 reprise_layer(task PARSERS * USES net)
 reprise_layer(math EMULATED USES core)
 reprise_layer(circuit EMULATED PARSERS * USES core)
 reprise_layer(ot PARSERS *Refus* USES net circuit Sodium::sodium)
-reprise_layer(araki EMULATED PARSERS *Refus* Enctype.Matches* USES task math circuit ${CMAKE_DL_LIBS})
+reprise_layer(araki EMULATED PARSERS *Refus* USES task math circuit)
+reprise_layer(kdc EMULATED PARSERS Enctype.Matches* USES araki ${CMAKE_DL_LIBS})
 if(REPRISE_SANITIZE AND NOT REPRISE_FUZZ)
   target_compile_options(araki PRIVATE -O0) # Its kernels, inlined and checked, compile for minutes.
 endif()
@@ -25,7 +27,7 @@ reprise_layer(leviosa PARSERS *Refus* *Malformed* USES task math ot)
 if(TARGET leviosa-test)
   target_link_libraries(leviosa-test PRIVATE NTL::ntl)
 endif()
-reprise_layer(party USES araki hss threshold gmpfhe leviosa)
+reprise_layer(party USES araki kdc hss threshold gmpfhe leviosa)
 if(REPRISE_STATIC_RUNTIME)
   target_link_options(party INTERFACE -static-libstdc++ -static-libgcc)
   # See party/old_glibc.cc.
@@ -44,7 +46,7 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake
   DEPENDS ${all_sources} ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake
   VERBATIM)
-target_sources(party PRIVATE build_info.cc)
+target_sources(task PRIVATE build_info.cc)
 
 add_executable(reprise-party party/main.cc)
 target_link_libraries(reprise-party PRIVATE party)

@@ -21,7 +21,7 @@ STARTED, PASSED = ROOT / "build/checking", ROOT / "build/passed"
 # The Python tests of each file that is no test itself. The first pattern that fits counts, and
 # `{1}` is the second part of the file's path.
 TESTS_OF = {
-    "impl/araki/kdc/*": "kdc",
+    "impl/kdc/*": "kdc",
     "impl/araki/*": "araki kdc",
     "impl/net/*": "faults",
     "impl/task/*": "faults threshold/test_bad_input.py",

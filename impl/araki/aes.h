@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "araki/aes_kernels.h"
 #include "araki/aes_linear.h"
+#include "araki/kernels/aes.h"
 #include "araki/sbox.h"
 
 namespace reprise::araki {

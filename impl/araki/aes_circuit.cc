@@ -44,7 +44,7 @@ State substitute_shift_and_mix(const State& state, bool mix) {
 
 }  // namespace
 
-circuit::Circuit aes_circuit() {
+circuit::BooleanCircuit aes_circuit() {
   circuit::Builder builder({128, 128});
   State key = state_of(builder.input(0));
   State state = state_of(builder.input(1)) ^ key;

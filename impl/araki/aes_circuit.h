@@ -6,6 +6,6 @@
 namespace reprise::araki {
 
 // Takes the key and then the block, each a big-endian number with its lowest bit on the first wire.
-circuit::Circuit aes_circuit();
+circuit::BooleanCircuit aes_circuit();
 
 }  // namespace reprise::araki

@@ -22,7 +22,7 @@ T& component_of(Share<T>& share, Component component) {
 }
 
 // The results of a layer's ANDs for one chunk: x = own ^ previous, and a = own.
-struct Products {
+struct AndResults {
   const Slice* own;
   const Slice* previous;
 };
@@ -45,7 +45,7 @@ class BooleanServer {
   // One round. add_products(chunk, r) must XOR x_i y_i ^ a_i b_i into r[gate], which holds alpha_i.
   // Until this returns, products() is still that of the layer before.
   void and_layer(size_t gates, const std::function<void(size_t, Slice*)>& add_products);
-  Products products(size_t chunk) const {
+  AndResults products(size_t chunk) const {
     return {&sent_[chunk * sent_gates_], &received_[chunk * sent_gates_]};
   }
 

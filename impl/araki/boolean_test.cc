@@ -50,7 +50,7 @@ TEST(AesCircuit, MatchesOpenssl) {
   auto generator = testing::seeded_generator();
   std::vector<uint64_t> inputs(256);
   testing::fill_randomly(generator, mutable_bytes_of(inputs));
-  const circuit::Circuit aes = aes_circuit();
+  const circuit::BooleanCircuit aes = aes_circuit();
   const std::vector<uint64_t> outputs = evaluate(aes, inputs);
   for (size_t instance = 0; instance < 64; ++instance) {
     const auto block_at = [&](const uint64_t* wires) {
@@ -89,10 +89,10 @@ TEST(SharedAes, MatchesOpensslWithEachServerOnAnotherTier) {
     run_roles(loopback_setups(kServers, 1), [&](net::Mesh& mesh) {
       if (mesh.id() == kClient) {
         Client client(mesh, select_isa());
-        client.deal(Bits{}, bytes_of(blocks));
-        client.deal(Bits{}, bytes_of(keys));
+        client.deal(Z2{}, bytes_of(blocks));
+        client.deal(Z2{}, bytes_of(keys));
         std::vector<Block> results(count);
-        client.open(Bits{}, mutable_bytes_of(results));
+        client.open(Z2{}, mutable_bytes_of(results));
         for (size_t i = 0; i < count; ++i) ASSERT_EQ(results[i], encrypted(keys[i], blocks[i]));
         return;
       }
@@ -126,7 +126,7 @@ TEST(BooleanServer, NoMaskIsMissingOrRepeated) {
         server.and_layer(gates, [](size_t, Slice*) {});
         expected += 2 * gates * kInstances / 128;
         for (size_t first = 0; first < kInstances; first += 128) {
-          const Products products = server.products(first / kChunk);
+          const AndResults products = server.products(first / kChunk);
           const size_t word = first % kChunk / 64;
           for (size_t gate = 0; gate < gates; ++gate) {
             for (const Slice* r : {products.own, products.previous}) {
@@ -158,7 +158,7 @@ TEST(SharedAes, TheSameSharesGiveFreshOutputShares) {
 }
 
 // With unused inputs, dead gates, repeated operands and outputs that are inputs.
-circuit::Circuit random_circuit(std::mt19937_64& generator) {
+circuit::BooleanCircuit random_circuit(std::mt19937_64& generator) {
   circuit::Builder builder({9});
   std::vector<circuit::Bit> bits = builder.input(0);
   const auto any = [&] { return bits[generator() % bits.size()]; };
@@ -179,7 +179,7 @@ circuit::Circuit random_circuit(std::mt19937_64& generator) {
 TEST(SharedCircuit, MatchesPlainEvaluationInAsManyRoundsAsTheDepth) {
   auto generator = testing::seeded_generator();
   for (size_t trial = 0; trial < 20; ++trial) {
-    const circuit::Circuit plain = random_circuit(generator);
+    const circuit::BooleanCircuit plain = random_circuit(generator);
     const circuit::Schedule schedule = make_schedule(plain);
     std::vector<uint64_t> inputs(plain.input_bits());
     testing::fill_randomly(generator, mutable_bytes_of(inputs));

@@ -22,7 +22,7 @@ struct WholeWords {
 };
 
 // Eight copies of Z_2, one in each bit of a byte.
-struct Bits : WholeWords<uint8_t> {
+struct Z2 : WholeWords<uint8_t> {
   static constexpr size_t kValuesPerElement = 8;
   static Element add(Element a, Element b) { return a ^ b; }
   static Element subtract(Element a, Element b) { return a ^ b; }
@@ -32,7 +32,7 @@ struct Bits : WholeWords<uint8_t> {
 
 // Z_2^32 or Z_2^64.
 template <class Word>
-struct Integers : WholeWords<Word> {
+struct WordRing : WholeWords<Word> {
   static constexpr size_t kValuesPerElement = 1;
   static Word add(Word a, Word b) { return a + b; }
   static Word subtract(Word a, Word b) { return a - b; }

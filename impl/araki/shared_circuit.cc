@@ -1,6 +1,6 @@
 #include "araki/shared_circuit.h"
 
-#include "araki/gate_kernels.h"
+#include "araki/kernels/gates.h"
 
 namespace reprise::araki {
 

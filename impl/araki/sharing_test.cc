@@ -110,7 +110,7 @@ TEST(Client, DealsUniformSharesOfConstantInputs) {
   run_roles(loopback_setups(kServers, 1), [](net::Mesh& mesh) {
     std::vector<uint8_t> x(40'000);
     std::vector<uint8_t> a(x.size());
-    if (mesh.id() == kClient) return Client(mesh, select_isa()).deal(Bits{}, Bytes(x));
+    if (mesh.id() == kClient) return Client(mesh, select_isa()).deal(Z2{}, Bytes(x));
     receive_from_client<uint8_t>(mesh, {x, a});
     std::vector<size_t> counts(256);
     for (size_t i = 0; i < x.size(); ++i) ++counts[(x[i] & 0xf0) | a[i] >> 4];
@@ -126,7 +126,7 @@ TEST(Client, RefusesSharesThatDisagree) {
       if (mesh.id() == damaged / 2) (damaged % 2 == 0 ? x : a)[99] = 4;
       if (mesh.id() != kClient) return send_to_client<uint8_t>(mesh, {x, a});
       EXPECT_PRED2(contains,
-                   error_of([&] { Client(mesh, select_isa()).open(Bits{}, MutableBytes(x)); }),
+                   error_of([&] { Client(mesh, select_isa()).open(Z2{}, MutableBytes(x)); }),
                    "wrong-answer");
     });
   }

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "circuit/builder.h"
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 
 namespace reprise::circuit {
 namespace {
@@ -110,7 +110,7 @@ class GateReader {
     for (Wire wire = 0; wire < sum_of(header.input_widths); ++wire) written_[wire] = wire;
   }
 
-  Circuit read() && {
+  BooleanCircuit read() && {
     for (size_t gate = 0; gate < header_.gates; ++gate) {
       if (input_.fields().empty()) {
         input_.refuse("the file ends after {} of its {} gates", gate, header_.gates);
@@ -207,7 +207,7 @@ class GateReader {
 
 }  // namespace
 
-Circuit read_bristol(const std::filesystem::path& path) {
+BooleanCircuit read_bristol(const std::filesystem::path& path) {
   TextInput input(path, {.slashes_start_comments = true});
   const Header header = HeaderReader(input).read();
   return GateReader(input, header).read();

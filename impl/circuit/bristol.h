@@ -11,6 +11,6 @@ constexpr size_t kMostWires = size_t{1} << 26;
 constexpr size_t kMostInputOrOutputBits = size_t{1} << 20;
 
 // Any fault is a usage error with the path and line. Values of no bits are dropped.
-Circuit read_bristol(const std::filesystem::path& path);
+BooleanCircuit read_bristol(const std::filesystem::path& path);
 
 }  // namespace reprise::circuit

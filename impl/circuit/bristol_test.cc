@@ -11,7 +11,7 @@ namespace {
 using testing::contains;
 using testing::error_of;
 
-Circuit parse(std::string_view text) {
+BooleanCircuit parse(std::string_view text) {
   const testing::TemporaryFolder folder;
   return read_bristol(folder.write("circuit.txt", text));
 }
@@ -22,7 +22,7 @@ constexpr std::string_view kEveryGate =
     "4 2 0 1 2 3 4 5 MAND\n2 1 0 1 6 XOR\n2 1 0 1 7 AND\n1 1 0 8 INV\n1 1 1 9 EQW\n";
 
 TEST(Bristol, ReadsEveryKindOfGate) {
-  const Circuit circuit = parse(kEveryGate);
+  const BooleanCircuit circuit = parse(kEveryGate);
   const uint64_t a = 0b1100;
   const uint64_t b = 0b1010;
   EXPECT_EQ(evaluate(circuit, std::array{a, b}),
@@ -33,7 +33,7 @@ TEST(Bristol, ReadsEveryKindOfGate) {
 }
 
 TEST(Bristol, ReadsOtherToolsGatesAndComments) {
-  const Circuit circuit =
+  const BooleanCircuit circuit =
       parse("// caf\xe9\n2 4 // sizes\n1 1 2\n\n\t2 1 0 1 2 OR// one\n2\t\t1 1 0 3 LOR # two");
   EXPECT_EQ(evaluate(circuit, std::array<uint64_t, 2>{0b1100, 0b1010}),
             (std::vector<uint64_t>{0b1110, 0b1110}));
@@ -41,8 +41,8 @@ TEST(Bristol, ReadsOtherToolsGatesAndComments) {
 }
 
 TEST(Bristol, TellsTheFormatsApartByTheThirdLine) {
-  const Circuit old = parse("1 4\r\n2 1   1\r\n\r\n2 1 0 2 3 AND  ");
-  const Circuit fashion = parse("1 4\n2 2 1\n1 1\n2 1 0 2 3 AND\n");
+  const BooleanCircuit old = parse("1 4\r\n2 1   1\r\n\r\n2 1 0 2 3 AND  ");
+  const BooleanCircuit fashion = parse("1 4\n2 2 1\n1 1\n2 1 0 2 3 AND\n");
   EXPECT_EQ(old.input_widths, (std::vector<size_t>{2, 1}));
   EXPECT_EQ(old.fingerprint(), fashion.fingerprint());
   EXPECT_NE(old.fingerprint(), parse("1 4\n2 1 1\n2 1 1 2 3 AND").fingerprint());
@@ -87,7 +87,7 @@ TEST(Bristol, SurvivesDamagedFiles) {
     std::string text(kEveryGate);
     text[generator() % text.size()] = kAlphabet[generator() % kAlphabet.size()];
     const std::string error = error_of([&] {
-      const Circuit circuit = parse(text);
+      const BooleanCircuit circuit = parse(text);
       const auto outputs = evaluate(circuit, std::vector<uint64_t>(circuit.input_bits()));
       EXPECT_EQ(outputs.size(), make_schedule(circuit).outputs.size());
     });

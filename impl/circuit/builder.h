@@ -26,10 +26,10 @@ class Builder {
   Bit constant(bool value);
   void add_output(std::span<const Bit> bits);
 
-  Circuit finish() && { return std::move(circuit_); }
+  BooleanCircuit finish() && { return std::move(circuit_); }
 
  private:
-  Circuit circuit_;
+  BooleanCircuit circuit_;
   size_t input_bits_;
 };
 

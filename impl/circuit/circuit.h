@@ -21,7 +21,7 @@ struct Gate {
 
 constexpr size_t operand_count(Op op) { return op == Op::kZero ? 0 : op == Op::kNot ? 1 : 2; }
 
-struct Circuit {
+struct BooleanCircuit {
   std::vector<size_t> input_widths;  // of each value, in bits
   std::vector<size_t> output_widths;
   std::vector<Gate> gates;
@@ -34,6 +34,6 @@ struct Circuit {
 };
 
 // Evaluates 64 instances in the clear, gate by gate: bit i of each word belongs to instance i.
-std::vector<uint64_t> evaluate(const Circuit& circuit, std::span<const uint64_t> inputs);
+std::vector<uint64_t> evaluate(const BooleanCircuit& circuit, std::span<const uint64_t> inputs);
 
 }  // namespace reprise::circuit

@@ -6,7 +6,7 @@ namespace reprise::circuit {
 namespace {
 
 // Puts each gate in the first layer that has its operands. The steps still name wires.
-std::vector<Layer> layer_gates(const Circuit& circuit) {
+std::vector<Layer> layer_gates(const BooleanCircuit& circuit) {
   std::vector<uint32_t> depth(circuit.input_bits(), 0);
   std::vector<Layer> layers(1);
   for (const auto& [op, left, right] : circuit.gates) {
@@ -22,7 +22,7 @@ std::vector<Layer> layer_gates(const Circuit& circuit) {
 
 class SlotAllocator {
  public:
-  explicit SlotAllocator(const Circuit& circuit)
+  explicit SlotAllocator(const BooleanCircuit& circuit)
       : reads_left_(circuit.input_bits() + circuit.gates.size(), 0), slot_of_(reads_left_.size()) {
     for (const auto& [op, left, right] : circuit.gates) {
       if (operand_count(op) > 0) ++reads_left_[left];
@@ -68,7 +68,7 @@ size_t Schedule::widest_layer() const {
   return widest;
 }
 
-Schedule make_schedule(const Circuit& circuit) {
+Schedule make_schedule(const BooleanCircuit& circuit) {
   Schedule schedule{0, layer_gates(circuit), {}};
   SlotAllocator allocator(circuit);
   for (Layer& layer : schedule.layers) {

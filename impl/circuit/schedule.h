@@ -32,6 +32,6 @@ struct Schedule {
   size_t widest_layer() const;
 };
 
-Schedule make_schedule(const Circuit& circuit);
+Schedule make_schedule(const BooleanCircuit& circuit);
 
 }  // namespace reprise::circuit

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "core/simd.h"
+#include "simd/vector.h"
 
 namespace reprise::circuit {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "circuit/slice.h"
-#include "core/output_file.h"
-#include "core/text_input.h"
+#include "core/files/output_file.h"
+#include "core/files/text_input.h"
 
 namespace reprise::circuit {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/aes.h"
+#include "core/files/output_file.h"
 #include "core/hash.h"
 #include "core/hex.h"
-#include "core/output_file.h"
 #include "core/random.h"
 #include "testing/support.h"
 

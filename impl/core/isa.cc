@@ -1,60 +1,22 @@
 #include "core/isa.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "core/error.h"
 
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
-
 namespace reprise {
-namespace {
-
-constexpr std::array<std::string_view, 4> kNames = {"portable", "avx2", "vaes", "avx512"};
-
-Isa fastest_supported() {
-#ifdef __x86_64__
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
-      !__builtin_cpu_supports("aes") || !__builtin_cpu_supports("pclmul")) {
-    return Isa::kPortable;
-  }
-  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-  __cpuid_count(7, 0, eax, ebx, ecx, edx);  // Clang's builtin does not know VAES
-  if ((ecx & bit_VAES) == 0 || (ecx & bit_VPCLMULQDQ) == 0) return Isa::kAvx2;
-  if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512bw") ||
-      !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512vl")) {
-    return Isa::kVaes;
-  }
-  return Isa::kAvx512;
-#else
-  return Isa::kPortable;
-#endif
-}
-
-}  // namespace
-
-std::string_view name_of(Isa isa) { return kNames.at(static_cast<size_t>(isa)); }
-
-std::vector<Isa> supported_isas() {
-  std::vector<Isa> tiers;
-  for (int tier = 0; tier <= static_cast<int>(fastest_supported()); ++tier) {
-    tiers.push_back(static_cast<Isa>(tier));
-  }
-  return tiers;
-}
 
 Isa select_isa() {
+  const Isa fastest = supported_isas().back();
   const char* cap = std::getenv("REPRISE_ISA");
-  if (cap == nullptr || *cap == '\0') return fastest_supported();
-  const auto* named = std::find(kNames.begin(), kNames.end(), cap);
-  if (named == kNames.end()) {
+  if (cap == nullptr || *cap == '\0') return fastest;
+  const auto* named = std::find(kIsaNames.begin(), kIsaNames.end(), cap);
+  if (named == kIsaNames.end()) {
     fail(Fault::kUsage, "REPRISE_ISA is '{}'; it must be portable, avx2, vaes or avx512",
          printable(cap));
   }
-  return std::min(static_cast<Isa>(named - kNames.begin()), fastest_supported());
+  return std::min(static_cast<Isa>(named - kIsaNames.begin()), fastest);
 }
 
 }  // namespace reprise

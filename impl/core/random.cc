@@ -8,18 +8,27 @@
 
 #include "core/adversary.h"
 #include "core/aes.h"
-#include "core/ctr_kernels.h"
+#include "core/buffer.h"
 #include "core/error.h"
+#include "core/kernels/ctr.h"
 
 namespace reprise {
 
-void system_random(MutableBytes out) {
-  for (MutableBytes left = out; !left.empty();) {
-    const ssize_t got = getrandom(left.data(), left.size(), 0);
+namespace {
+
+void ask_the_kernel(MutableBytes out) {
+  while (!out.empty()) {
+    const ssize_t got = getrandom(out.data(), out.size(), 0);
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) fail(Fault::kSystem, "the system's generator failed: {}", last_system_error());
-    left = left.subspan(static_cast<size_t>(got));
+    out = out.subspan(static_cast<size_t>(got));
   }
+}
+
+}  // namespace
+
+void system_random(MutableBytes out) {
+  ask_the_kernel(out);
   expose("system randomness", out);
 }
 
@@ -63,6 +72,20 @@ Prg::Prg(const Seed& seed, Isa isa) : state_(std::make_unique<State>(seed, isa))
 Prg::Prg(Prg&&) noexcept = default;
 Prg& Prg::operator=(Prg&&) noexcept = default;
 Prg::~Prg() = default;
+
+Prg Prg::from_system(Isa isa) {
+  const Buffer<Seed> seed(1);
+  ask_the_kernel(seed[0]);
+  return {seed[0], isa};
+}
+
+Isa Prg::isa() const { return state_->isa; }
+
+Seed Prg::seed() {
+  Seed drawn;
+  fill(drawn);
+  return drawn;
+}
 
 void Prg::generate(MutableBytes out, bool accumulate) {
   const size_t done = run_ctr(state_->isa, state_->kernel_key, state_->counter, out, accumulate);

@@ -25,8 +25,17 @@ class Prg {
   Prg& operator=(Prg&&) noexcept;
   ~Prg();
 
+  // A generator that only this process knows.
+  static Prg from_system(Isa isa);
+
+  // The tier that it runs on, which a protocol takes for its own kernels too.
+  Isa isa() const;
+
   void fill(MutableBytes out) { generate(out, false); }
   void xor_into(MutableBytes out) { generate(out, true); }
+  Seed seed();
+  // An independent generator, which may outlive this one.
+  Prg fork() { return {seed(), isa()}; }
 
  private:
   struct State;

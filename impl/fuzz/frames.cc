@@ -2,9 +2,9 @@
 #include <sys/socket.h>
 
 #include "fuzz/fuzz.h"
-#include "net/channel.h"
 #include "net/mesh.h"
 #include "net/terms.h"
+#include "net/transport/channel.h"
 
 void reprise::fuzz::parse(Bytes input) {
   std::array<int, 2> ends{};

@@ -1,12 +1,12 @@
 // Key and share files of every kind. Their hashes would stop each mutation at the door, so an input
 // is read as it is, and then again with its length and hashes put right.
-#include "araki/kdc/database.h"
 #include "core/hash.h"
 #include "fuzz/fuzz.h"
-#include "gmpfhe/ckks/key_folder.h"
+#include "gmpfhe/tasks/ckks/key_folder.h"
 #include "hss/rms/program_text.h"
 #include "hss/tasks/files.h"
-#include "threshold/key_folder.h"
+#include "kdc/database.h"
+#include "threshold/tasks/key_folder.h"
 
 namespace reprise::fuzz {
 namespace {
@@ -49,7 +49,7 @@ void parse(Bytes input) {
   attempt([&] { read_key_file(file_of(input), {"araki.kdc-share", 1, kMiB}); });
   if (input.size() < kPayloadAt) return;
   const fs::path file = file_of(bytes_of(resealed(input)));
-  attempt([] { araki::kdc::read_editions(kFolder, 0); });
+  attempt([] { kdc::read_editions(kFolder, 0); });
   attempt([] { gmpfhe::ckks::read_stored_share(kFolder, 0, 2); });
   attempt([] { threshold::options_of_keys({{"keys", kFolder.string()}}, std::nullopt); });
 

@@ -1,4 +1,4 @@
-#include "araki/kdc/password_file.h"
 #include "fuzz/fuzz.h"
+#include "kdc/tasks/password_file.h"
 
-void reprise::fuzz::parse(Bytes input) { araki::kdc::read_accounts(file_of(input), "EXAMPLE.ORG"); }
+void reprise::fuzz::parse(Bytes input) { kdc::read_accounts(file_of(input), "EXAMPLE.ORG"); }

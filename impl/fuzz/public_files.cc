@@ -1,9 +1,9 @@
 // Public keys, ciphertexts and images, in the formats of SEAL, the threshold schemes and MNIST.
-#include "threshold/public_files.h"
+#include "threshold/tasks/public_files.h"
 
 #include "fuzz/fuzz.h"
-#include "gmpfhe/ckks/seal_files.h"
-#include "gmpfhe/cnn/images.h"
+#include "gmpfhe/tasks/ckks/seal_files.h"
+#include "gmpfhe/tasks/cnn/images.h"
 
 namespace reprise::fuzz {
 namespace {

@@ -9,7 +9,7 @@ ActiveOle::ActiveOle(Servers& servers, size_t most_blocks)
       words_(servers.party().parameters(), 3 * most_blocks),
       block_(servers.party().parameters().width) {}
 
-size_t ActiveOle::memory_bytes(const Field& field, const Parameters& parameters,
+size_t ActiveOle::memory_bytes(const Field& field, const CodeParameters& parameters,
                                size_t most_blocks) {
   const size_t words = 3 * most_blocks + parameters.repetitions;
   return WordStore::memory_bytes(parameters, words) +
@@ -21,7 +21,7 @@ void ActiveOle::deal(Who dealer, ConstVector values, size_t blocks, Degree degre
     const size_t size = std::min(values.size(), block_.size());
     std::fill(std::copy_n(values.begin(), size, block_.begin()), block_.end(), 0);
     values = values.subspan(size);
-    servers_.deal(dealer, Purpose::kInput, block_, degree, words_.add());
+    servers_.deal(dealer, BlockKind::kInput, block_, degree, words_.add());
   }
 }
 

@@ -10,7 +10,8 @@ class ActiveOle {
  public:
   ActiveOle(Servers& servers, size_t most_blocks);
 
-  static size_t memory_bytes(const Field& field, const Parameters& parameters, size_t most_blocks);
+  static size_t memory_bytes(const Field& field, const CodeParameters& parameters,
+                             size_t most_blocks);
 
   // Each takes one random OLE, with party 0 as its sender, for each block begun.
   void send(ConstVector a, ConstVector b);

@@ -6,12 +6,12 @@ namespace {
 // Both parties deal one mask for each repetition, of the block that fill() makes out of zeros.
 template <class Fill>
 WordStore deal_masks(Servers& servers, Degree degree, Fill fill) {
-  const Parameters& parameters = servers.party().parameters();
+  const CodeParameters& parameters = servers.party().parameters();
   WordStore masks(parameters, parameters.repetitions);
   for (size_t i = 0; i < parameters.repetitions; ++i) {
     const Buffer<Element> block(parameters.width);
     fill(servers.party(), Vector(block));
-    servers.deal(Who::kBoth, Purpose::kMask, block, degree, masks.add());
+    servers.deal(Who::kBoth, BlockKind::kMask, block, degree, masks.add());
   }
   return masks;
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/commitment.h"
-#include "core/descriptor.h"
+#include "core/files/descriptor.h"
 #include "leviosa/ole/ring_ole.h"
 #include "leviosa/test_parties.h"
 
@@ -20,17 +20,17 @@ constexpr size_t kWatched = 11;
 constexpr size_t kUnwatched = 3;
 
 // Adds to one slot of one block, before it is encoded.
-Behaviour wrong_block(Purpose purpose, size_t index, size_t slot = 0) {
-  return {.on_block = [=](Deviant& party, Purpose now, size_t at, Vector block) {
+Behaviour wrong_block(BlockKind purpose, size_t index, size_t slot = 0) {
+  return {.on_block = [=](Deviant& party, BlockKind now, size_t at, Vector block) {
     if (now == purpose && at == index) block[slot] = party.field().add(block[slot], 1);
   }};
 }
 
 // Adds x^power to a word.
 Behaviour high_degree(size_t input, size_t power) {
-  return {.on_word = [=](Deviant& party, Purpose purpose, size_t at, Vector word) {
+  return {.on_word = [=](Deviant& party, BlockKind purpose, size_t at, Vector word) {
     const Field& field = party.field();
-    for (size_t j = 0; purpose == Purpose::kInput && at == input && j < word.size(); ++j) {
+    for (size_t j = 0; purpose == BlockKind::kInput && at == input && j < word.size(); ++j) {
       word[j] = field.add(word[j], field.power(party.code().server_point(j), power));
     }
   }};
@@ -123,8 +123,8 @@ INSTANTIATE_TEST_SUITE_P(EitherParty, Cheat, ::testing::Values(0, 1));
 
 TEST_P(Cheat, EncodingOutsideL) {
   for (const size_t server : {kWatched, kUnwatched, kSmall.length - 2}) {
-    const auto one_entry = [=](Deviant& party, Purpose purpose, size_t index, Vector word) {
-      if (purpose != Purpose::kInput || index != 1) return;
+    const auto one_entry = [=](Deviant& party, BlockKind purpose, size_t index, Vector word) {
+      if (purpose != BlockKind::kInput || index != 1) return;
       word[server] = party.field().add(word[server], 1);
     };
     expect_caught(trial_of({.on_word = one_entry}), "degree test");
@@ -133,7 +133,7 @@ TEST_P(Cheat, EncodingOutsideL) {
 }
 
 TEST_P(Cheat, WrongReducedBlock) {
-  expect_caught_only_by(Check::kEquality, trial_of(wrong_block(Purpose::kReduced, 0)),
+  expect_caught_only_by(Check::kEquality, trial_of(wrong_block(BlockKind::kReduced, 0)),
                         "equality test");
 }
 
@@ -160,7 +160,7 @@ class Trace {
 
 TEST_P(Cheat, AnAbortWipesTheSeedsAndOles) {
   std::vector<Trace> traces;
-  Trial trial = trial_of(wrong_block(Purpose::kReduced, 0));
+  Trial trial = trial_of(wrong_block(BlockKind::kReduced, 0));
   trial.parties[honest()].on_ready = [&](const Watchlist& watchlist, const RandomOles& oles) {
     traces = {Trace(bytes_of(watchlist.seeds)), Trace(bytes_of(watchlist.peer_seeds)),
               Trace(bytes_of(oles.results(kWatched, 0, 8)))};
@@ -176,18 +176,18 @@ TEST_P(Cheat, AnAbortWipesTheSeedsAndOles) {
 TEST_P(Cheat, WrongWireCopy) {
   for (const size_t block : {0, 2, 4, 8, 10}) {  // operands of both layers, and outputs
     expect_caught_only_by(Check::kPermutation,
-                          trial_of(wrong_block(Purpose::kWired, block), kCircuit),
+                          trial_of(wrong_block(BlockKind::kWired, block), kCircuit),
                           "permutation test");
   }
 }
 
 TEST_P(Cheat, KeyVaryingBetweenSlots) {
-  expect_caught_only_by(Check::kPermutation, trial_of(wrong_block(Purpose::kWired, 0, 2)),
+  expect_caught_only_by(Check::kPermutation, trial_of(wrong_block(BlockKind::kWired, 0, 2)),
                         "permutation test");
 }
 
 TEST_P(Cheat, NonZeroPadding) {
-  expect_caught(trial_of(wrong_block(Purpose::kWired, 1, 3), kCircuit), "permutation test");
+  expect_caught(trial_of(wrong_block(BlockKind::kWired, 1, 3), kCircuit), "permutation test");
 }
 
 TEST_P(Cheat, WrongDeltaOrF) {
@@ -199,7 +199,7 @@ TEST_P(Cheat, WrongDeltaOrF) {
 }
 
 TEST_P(Cheat, OpeningSecondAndForcingAPass) {
-  Behaviour cheat = wrong_block(Purpose::kReduced, 0);
+  Behaviour cheat = wrong_block(BlockKind::kReduced, 0);
   cheat.on_flight = [](Deviant& party, Flight flight, Message& message, MutableBytes& incoming) {
     if (flight != Flight::kTestOpening) return;
     party.Party::exchange(flight, {}, incoming);
@@ -225,14 +225,14 @@ TEST_P(Cheat, OutputShiftedByACodeword) {
 
 // Both would pass if every coefficient were 1.
 TEST_P(Cheat, ErrorsThatCancel) {
-  const auto by_the_masks = [](Deviant& party, Purpose purpose, size_t index, Vector block) {
-    const bool is_equality_mask = purpose == Purpose::kMask && index >= 9;
-    if (is_equality_mask || (purpose == Purpose::kReduced && index == 0)) {
+  const auto by_the_masks = [](Deviant& party, BlockKind purpose, size_t index, Vector block) {
+    const bool is_equality_mask = purpose == BlockKind::kMask && index >= 9;
+    if (is_equality_mask || (purpose == BlockKind::kReduced && index == 0)) {
       block[0] = party.field().add(block[0], 1);
     }
   };
-  const auto by_each_other = [](Deviant& party, Purpose purpose, size_t index, Vector block) {
-    if (purpose != Purpose::kReduced || index > 1) return;
+  const auto by_each_other = [](Deviant& party, BlockKind purpose, size_t index, Vector block) {
+    if (purpose != BlockKind::kReduced || index > 1) return;
     block[0] = party.field().add(block[0], index == 0 ? 1 : kPrime25 - 1);
   };
   expect_caught(trial_of({.on_block = by_the_masks}), "equality test");
@@ -246,8 +246,8 @@ TEST_P(Cheat, PaddedEntryThatIsNotTheShare) {
 
   // Now the share that it uses is off, and its padded entry is the right one.
   Behaviour cheat = flipping(Flight::kPaddedEntries, {kUnwatched});
-  cheat.on_word = [](Deviant&, Purpose purpose, size_t index, Vector word) {
-    if (purpose == Purpose::kInput && index == 0) word[kUnwatched] ^= 1;
+  cheat.on_word = [](Deviant&, BlockKind purpose, size_t index, Vector word) {
+    if (purpose == BlockKind::kInput && index == 0) word[kUnwatched] ^= 1;
   };
   expect_caught(trial_of(cheat), "degree test");
 }

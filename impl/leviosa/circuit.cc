@@ -4,14 +4,14 @@
 #include <unordered_map>
 
 #include "core/binary.h"
+#include "core/files/text_input.h"
 #include "core/hash.h"
 #include "core/hex.h"
-#include "core/text_input.h"
 
 namespace reprise::leviosa {
 namespace {
 
-using Value = Circuit::Value;
+using Value = ArithmeticCircuit::Value;
 
 constexpr std::string_view kMagic = "leviosa-circuit";
 constexpr uint64_t kVersion = 1;
@@ -21,7 +21,7 @@ class Reader {
  public:
   Reader(const std::filesystem::path& path, const Field& field) : text_(path), field_(field) {}
 
-  Circuit read() {
+  ArithmeticCircuit read() {
     read_header();
     while (text_.next()) read_statement();
     if (circuit_.inputs[0].empty() && circuit_.inputs[1].empty()) {
@@ -94,7 +94,7 @@ class Reader {
     const size_t depth = std::max(depths_[left.value], depths_[right.value]) + (is_product ? 1 : 0);
     const Value out = define(field(1), depth);
     if (depth == circuit_.layers.size()) circuit_.layers.emplace_back();
-    Circuit::Layer& layer = circuit_.layers[depth];
+    ArithmeticCircuit::Layer& layer = circuit_.layers[depth];
     if (is_product) {
       layer.products.push_back({out, left.value, right.value});
     } else if (keyword == "mul") {
@@ -143,20 +143,20 @@ class Reader {
 
   TextInput text_;
   Field field_;
-  Circuit circuit_;
+  ArithmeticCircuit circuit_;
   std::unordered_map<std::string, Value> names_;
   std::vector<size_t> depths_{0};
 };
 
 }  // namespace
 
-size_t Circuit::products() const {
+size_t ArithmeticCircuit::products() const {
   size_t count = 0;
   for (const Layer& layer : layers) count += layer.products.size();
   return count;
 }
 
-std::string Circuit::fingerprint() const {
+std::string ArithmeticCircuit::fingerprint() const {
   BinaryWriter writer;
   const auto put = [&](const auto& list) {
     writer.put(list.size());
@@ -173,7 +173,7 @@ std::string Circuit::fingerprint() const {
   return to_hex(sha256(bytes_of(writer.data())));
 }
 
-Circuit read_circuit(const std::filesystem::path& path, const Field& field) {
+ArithmeticCircuit read_circuit(const std::filesystem::path& path, const Field& field) {
   return Reader(path, field).read();
 }
 

@@ -12,7 +12,7 @@
 namespace reprise::leviosa {
 
 // Value 0 is the constant 1. Every other is an input, or made by a gate from earlier ones.
-struct Circuit {
+struct ArithmeticCircuit {
   using Value = size_t;
 
   struct Sum {
@@ -43,7 +43,7 @@ struct Circuit {
 };
 
 // Refuses a malformed one with its file, line and cause.
-Circuit read_circuit(const std::filesystem::path& path, const Field& field);
+ArithmeticCircuit read_circuit(const std::filesystem::path& path, const Field& field);
 
 // A decimal number below p, with an optional minus sign.
 std::optional<Element> parse_element(std::string_view text, const Field& field);

@@ -3,11 +3,11 @@
 namespace reprise::leviosa {
 namespace {
 
-using Value = Circuit::Value;
+using Value = ArithmeticCircuit::Value;
 
 class Evaluation {
  public:
-  Evaluation(Outer& outer, const Circuit& circuit, size_t instances)
+  Evaluation(Outer& outer, const ArithmeticCircuit& circuit, size_t instances)
       : outer_(outer),
         width_(outer.party().parameters().width),
         instances_(instances),
@@ -24,11 +24,11 @@ class Evaluation {
     if (count > 0) assign(values, blocks[0]);
   }
 
-  void multiply(const std::vector<Circuit::Product>& gates) {
+  void multiply(const std::vector<ArithmeticCircuit::Product>& gates) {
     std::vector<Value> left;
     std::vector<Value> right;
     std::vector<Value> out;
-    for (const Circuit::Product& gate : gates) {
+    for (const ArithmeticCircuit::Product& gate : gates) {
       left.push_back(gate.left);
       right.push_back(gate.right);
       out.push_back(gate.out);
@@ -43,7 +43,7 @@ class Evaluation {
     assign(out, outer_.multiply(products));
   }
 
-  void add(const Circuit::Sum& gate) {
+  void add(const ArithmeticCircuit::Sum& gate) {
     for (size_t instance = 0; instance < instances_; ++instance) {
       wire(gate.out, instance) = outer_.combine({wire(gate.left, instance), gate.left_factor},
                                                 {wire(gate.right, instance), gate.right_factor});
@@ -81,7 +81,7 @@ class Evaluation {
 
 }  // namespace
 
-Outer::Capacity capacity_for(const Circuit& circuit, size_t instances, size_t width) {
+Outer::Capacity capacity_for(const ArithmeticCircuit& circuit, size_t instances, size_t width) {
   const auto blocks_of = [&](const auto& list) {
     return divide_up(list.size() * instances, width);
   };
@@ -89,7 +89,7 @@ Outer::Capacity capacity_for(const Circuit& circuit, size_t instances, size_t wi
   for (const size_t party : {0, 1}) {
     capacity.blocks += blocks_of(circuit.inputs[party]) + blocks_of(circuit.outputs[party]);
   }
-  for (const Circuit::Layer& layer : circuit.layers) {
+  for (const ArithmeticCircuit::Layer& layer : circuit.layers) {
     capacity.products += blocks_of(layer.products);
     capacity.combinations += layer.sums.size() * instances;
   }
@@ -97,14 +97,14 @@ Outer::Capacity capacity_for(const Circuit& circuit, size_t instances, size_t wi
   return capacity;
 }
 
-Buffer<Element> evaluate(Outer& outer, const Circuit& circuit, size_t instances,
+Buffer<Element> evaluate(Outer& outer, const ArithmeticCircuit& circuit, size_t instances,
                          ConstVector inputs) {
   constexpr std::array kParties{Who::kParty0, Who::kParty1};
   Evaluation evaluation(outer, circuit, instances);
   for (const size_t id : {0, 1}) evaluation.input(kParties[id], circuit.inputs[id], inputs);
-  for (const Circuit::Layer& layer : circuit.layers) {
+  for (const ArithmeticCircuit::Layer& layer : circuit.layers) {
     if (!layer.products.empty()) evaluation.multiply(layer.products);
-    for (const Circuit::Sum& gate : layer.sums) evaluation.add(gate);
+    for (const ArithmeticCircuit::Sum& gate : layer.sums) evaluation.add(gate);
   }
   std::array<std::vector<Outer::Output>, 2> outputs;
   for (const size_t id : {0, 1}) {

@@ -7,11 +7,11 @@
 namespace reprise::leviosa {
 
 // Its `products` is also how many random OLEs each server needs.
-Outer::Capacity capacity_for(const Circuit& circuit, size_t instances, size_t width);
+Outer::Capacity capacity_for(const ArithmeticCircuit& circuit, size_t instances, size_t width);
 
 // From this party's inputs to its outputs, one instance after another. `outer` must be empty, and
 // is left so.
-Buffer<Element> evaluate(Outer& outer, const Circuit& circuit, size_t instances,
+Buffer<Element> evaluate(Outer& outer, const ArithmeticCircuit& circuit, size_t instances,
                          ConstVector inputs);
 
 }  // namespace reprise::leviosa

@@ -16,7 +16,7 @@ Outer::Outer(Servers& servers, const Capacity& capacity)
   wires_[kOne] = party_.id() == 0 ? 1 : 0;
 }
 
-size_t Outer::memory_bytes(const Field& field, const Parameters& parameters,
+size_t Outer::memory_bytes(const Field& field, const CodeParameters& parameters,
                            const Capacity& capacity) {
   const size_t masks = 3 * parameters.repetitions;
   return WordStore::memory_bytes(parameters, capacity.blocks + capacity.products + masks) +
@@ -33,7 +33,7 @@ Vector Outer::next_share() {
   return wires_.subspan(first, width_);
 }
 
-Outer::BlockId Outer::deal_next(Who dealers, Purpose purpose) {
+Outer::BlockId Outer::deal_next(Who dealers, BlockKind purpose) {
   const BlockId block = words_.all().size();
   servers_.deal(dealers, purpose, share_of(block), Degree::kSingle, words_.add());
   return block;
@@ -41,7 +41,7 @@ Outer::BlockId Outer::deal_next(Who dealers, Purpose purpose) {
 
 Outer::BlockId Outer::input(Who owners, ConstVector values) {
   std::copy(values.begin(), values.end(), next_share().begin());
-  return deal_next(owners, Purpose::kInput);
+  return deal_next(owners, BlockKind::kInput);
 }
 
 Outer::Wire Outer::combine(Term first, Term second) {
@@ -56,7 +56,7 @@ Outer::Wire Outer::combine(Term first, Term second) {
 Outer::BlockId Outer::wire_up(std::span<const Wire> sources) {
   std::transform(sources.begin(), sources.end(), next_share().begin(),
                  [&](Wire source) { return wires_[source]; });
-  const BlockId block = deal_next(Who::kBoth, Purpose::kWired);
+  const BlockId block = deal_next(Who::kBoth, BlockKind::kWired);
   wirings_.push_back({block, {sources.begin(), sources.end()}});
   return block;
 }
@@ -77,7 +77,7 @@ Outer::BlockId Outer::multiply(std::span<const Product> products) {
   const BlockId first = words_.all().size();
   for (const Vector result : results) {
     party_.code().decode(result, next_share());
-    const BlockId block = deal_next(Who::kBoth, Purpose::kReduced);
+    const BlockId block = deal_next(Who::kBoth, BlockKind::kReduced);
     reduced_.push_back(words_.all()[block]);
   }
   return first;

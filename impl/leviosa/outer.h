@@ -37,7 +37,7 @@ class Outer {
 
   Outer(Servers& servers, const Capacity& capacity);
 
-  static size_t memory_bytes(const Field& field, const Parameters& parameters,
+  static size_t memory_bytes(const Field& field, const CodeParameters& parameters,
                              const Capacity& capacity);
 
   Party& party() { return party_; }
@@ -71,7 +71,7 @@ class Outer {
   };
 
   Vector next_share();
-  BlockId deal_next(Who dealers, Purpose purpose);
+  BlockId deal_next(Who dealers, BlockKind purpose);
   Element weigh_wiring(Coins& challenge, Vector weights) const;
 
   Servers& servers_;

@@ -25,7 +25,7 @@ std::string_view failure_of(Check check) {
 
 }  // namespace
 
-Party::Party(net::Mesh& mesh, const Field& field, const Parameters& parameters)
+Party::Party(net::Mesh& mesh, const Field& field, const CodeParameters& parameters)
     : mesh_(mesh),
       field_(field),
       parameters_(parameters),
@@ -46,7 +46,7 @@ Buffer<size_t> Party::choose_watched() {
   return watched;
 }
 
-void Party::encode(Purpose /*purpose*/, ConstVector block, Degree degree, Vector word) {
+void Party::encode(BlockKind /*purpose*/, ConstVector block, Degree degree, Vector word) {
   code_.encode(block, degree, coins_, word);
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "leviosa/algebra/code.h"
-#include "leviosa/parameters.h"
+#include "leviosa/sizes/parameters.h"
 #include "net/coin_toss.h"
 
 namespace reprise::leviosa {
@@ -16,7 +16,7 @@ constexpr bool includes(Who who, size_t id) {
   return who == Who::kBoth || static_cast<size_t>(who) == id;
 }
 
-enum class Purpose { kInput, kWired, kReduced, kMask };
+enum class BlockKind { kInput, kWired, kReduced, kMask };
 
 enum class Flight {
   kBaseOts,
@@ -47,19 +47,19 @@ enum class Check {
 
 class Party {
  public:
-  Party(net::Mesh& mesh, const Field& field, const Parameters& parameters);
+  Party(net::Mesh& mesh, const Field& field, const CodeParameters& parameters);
   virtual ~Party() = default;
 
   size_t id() const { return mesh_.id(); }
   size_t peer() const { return 1 - id(); }
   const Field& field() const { return field_; }
-  const Parameters& parameters() const { return parameters_; }
+  const CodeParameters& parameters() const { return parameters_; }
   Code& code() { return code_; }
   Coins& coins() { return coins_; }
 
   // A uniform set of t servers.
   virtual Buffer<size_t> choose_watched();
-  virtual void encode(Purpose purpose, ConstVector block, Degree degree, Vector word);
+  virtual void encode(BlockKind purpose, ConstVector block, Degree degree, Vector word);
   // An empty message is not sent.
   virtual void exchange(Flight flight, Bytes outgoing, MutableBytes incoming);
   virtual Seed toss() { return tosses_.toss(); }
@@ -72,7 +72,7 @@ class Party {
  private:
   net::Mesh& mesh_;
   Field field_;
-  Parameters parameters_;
+  CodeParameters parameters_;
   Code code_;
   Coins coins_;
   net::CoinToss tosses_;

@@ -20,7 +20,7 @@ TEST(Protocol, EveryWorkloadIsRight) {
 TEST(Watchlist, GivesEachPartyTheWatchedSeedsOfTheOther) {
   std::array<Watchlist, 2> lists;
   const Field field(kPrime25, select_isa());
-  const Parameters parameters = parameters_for(field, {40}, 1317);
+  const CodeParameters parameters = parameters_for(field, {40}, 1317);
   testing::run_roles(testing::loopback_setups(2), [&](net::Mesh& mesh) {
     Party party(mesh, field, parameters);
     lists[mesh.id()] = set_up_watchlist(party);
@@ -71,7 +71,7 @@ TEST(Triples, SharesAndTheirSumsAreUniformAndFresh) {
 TEST(Servers, NoPadOrOleIsUsedTwice) {
   Trial trial{.workload = Workload::kCircuit, .prime = kPrime64, .inputs = {0, 0}};
   std::vector<Element> sent;
-  trial.parties[0].on_word = [](Deviant&, Purpose, size_t, Vector word) {
+  trial.parties[0].on_word = [](Deviant&, BlockKind, size_t, Vector word) {
     std::fill(word.begin(), word.end(), 0);
   };
   trial.parties[0].on_flight = [&](Deviant&, Flight flight, Message& message, MutableBytes&) {
@@ -88,8 +88,8 @@ TEST(Audit, MasksAreFreshAndFillTheirCode) {
   Trial trial{.workload = Workload::kCircuit, .prime = kPrime64};
   std::set<Element> entries;
   std::vector<bool> in_l;
-  trial.parties[1].on_word = [&](Deviant& party, Purpose purpose, size_t, Vector word) {
-    if (purpose != Purpose::kMask) return;
+  trial.parties[1].on_word = [&](Deviant& party, BlockKind purpose, size_t, Vector word) {
+    if (purpose != BlockKind::kMask) return;
     entries.insert(word.begin(), word.end());
     in_l.push_back(party.code().contains(word, Degree::kSingle));
   };
@@ -101,8 +101,8 @@ TEST(Audit, MasksAreFreshAndFillTheirCode) {
 TEST(ActiveOle, TheInterceptIsAWholeWordOfTheLargerCode) {
   Trial trial{.workload = Workload::kOle};
   std::vector<bool> in_l;
-  trial.parties[0].on_word = [&](Deviant& party, Purpose purpose, size_t, Vector word) {
-    if (purpose == Purpose::kInput) in_l.push_back(party.code().contains(word, Degree::kSingle));
+  trial.parties[0].on_word = [&](Deviant& party, BlockKind purpose, size_t, Vector word) {
+    if (purpose == BlockKind::kInput) in_l.push_back(party.code().contains(word, Degree::kSingle));
   };
   EXPECT_TRUE(trial.run().is_right);
   EXPECT_EQ(in_l, std::vector({true, true, false, false}));

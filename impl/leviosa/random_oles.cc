@@ -32,7 +32,7 @@ RandomOles::RandomOles(Party& party, const Watchlist& watchlist, PassiveOle& pas
   private_seed_[0] = random_seed();
 }
 
-size_t RandomOles::memory_bytes(const Parameters& parameters, size_t count) {
+size_t RandomOles::memory_bytes(const CodeParameters& parameters, size_t count) {
   return parameters.length * count * sizeof(Element) + 6 * kGroupBytes;
 }
 

@@ -21,7 +21,7 @@ class RandomOles {
   RandomOles(Party& party, const Watchlist& watchlist, PassiveOle& passive, Batching batching,
              Who senders);
 
-  static size_t memory_bytes(const Parameters& parameters, size_t count);
+  static size_t memory_bytes(const CodeParameters& parameters, size_t count);
 
   // Makes `count` for each server, in place of any that are left.
   void make(size_t count);

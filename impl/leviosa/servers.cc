@@ -35,7 +35,8 @@ Servers::Servers(Party& party, const Watchlist& watchlist, RandomOles& oles)
       expander_(field_) {}
 
 // A table that grows is briefly there twice. The 512 are for the code and the watchlist.
-size_t Servers::memory_bytes(const Field& field, const Parameters& parameters, size_t elements) {
+size_t Servers::memory_bytes(const Field& field, const CodeParameters& parameters,
+                             size_t elements) {
   return parameters.length * (3 * field.packed_bytes(elements) + 512) +
          8 * Rows::kTile * elements * sizeof(Element);
 }
@@ -74,7 +75,7 @@ void Servers::watch(size_t elements, Expect expect) {
   party_.require(Check::kWatchlist, passed);
 }
 
-void Servers::deal(Who dealers, Purpose purpose, ConstVector block, Degree degree, Vector word) {
+void Servers::deal(Who dealers, BlockKind purpose, ConstVector block, Degree degree, Vector word) {
   const bool deals = includes(dealers, party_.id());
   std::fill(word.begin() + static_cast<ptrdiff_t>(deals ? length_ : 0), word.end(), 0);
   if (deals) {

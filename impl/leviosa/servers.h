@@ -15,10 +15,10 @@ using Words = std::span<const Vector>;
 // Room for words, handed out in order.
 class WordStore {
  public:
-  WordStore(const Parameters& parameters, size_t capacity)
+  WordStore(const CodeParameters& parameters, size_t capacity)
       : size_(parameters.length + parameters.watched), storage_(size_ * capacity) {}
 
-  static size_t memory_bytes(const Parameters& parameters, size_t capacity) {
+  static size_t memory_bytes(const CodeParameters& parameters, size_t capacity) {
     return (parameters.length + parameters.watched) * capacity * sizeof(Element);
   }
 
@@ -37,13 +37,13 @@ class Servers {
   Servers(Party& party, const Watchlist& watchlist, RandomOles& oles);
 
   // For flights of up to that many elements per server.
-  static size_t memory_bytes(const Field& field, const Parameters& parameters, size_t elements);
+  static size_t memory_bytes(const Field& field, const CodeParameters& parameters, size_t elements);
 
   Party& party() { return party_; }
 
   // Client to server: the word becomes the sum of the dealers' encodings of their blocks. Its
   // shadows are valid after deliver(), which sends all padded entries in one flight.
-  void deal(Who dealers, Purpose purpose, ConstVector block, Degree degree, Vector word);
+  void deal(Who dealers, BlockKind purpose, ConstVector block, Degree degree, Vector word);
   void deliver();
 
   // Each server multiplies its entries, with one random OLE in each direction.

@@ -14,7 +14,7 @@
 namespace reprise::leviosa {
 
 // Insecure, so that rates can be measured.
-constexpr Parameters kSmall{
+constexpr CodeParameters kSmall{
     .dimension = 16, .length = 40, .width = 4, .spoiled = 4, .watched = 8, .repetitions = 3};
 
 using Message = std::vector<uint8_t>;
@@ -54,7 +54,7 @@ class Deviant;
 
 struct Behaviour {
   // The index counts the encodings for that purpose.
-  using Encoding = std::function<void(Deviant&, Purpose, size_t index, Vector)>;
+  using Encoding = std::function<void(Deviant&, BlockKind, size_t index, Vector)>;
 
   Encoding on_block{};
   Encoding on_word{};
@@ -80,7 +80,7 @@ class Deviant final : public Party {
     return watched;
   }
 
-  void encode(Purpose purpose, ConstVector block, Degree degree, Vector word) override {
+  void encode(BlockKind purpose, ConstVector block, Degree degree, Vector word) override {
     const size_t index = encodings_.at(static_cast<size_t>(purpose))++;
     std::vector<Element> altered(block.begin(), block.end());
     if (behaviour_.on_block) behaviour_.on_block(*this, purpose, index, altered);
@@ -169,7 +169,7 @@ struct Trial {
     const size_t id = servers.party().id();
     const std::vector<Element> own(kCount, inputs[id]);
     if (workload == Workload::kCircuit) {
-      Circuit circuit{.values = 6, .inputs = {{{1}, {2}}}, .outputs = {{{5}, {5}}}};
+      ArithmeticCircuit circuit{.values = 6, .inputs = {{{1}, {2}}}, .outputs = {{{5}, {5}}}};
       circuit.layers.push_back({{{3, 1, 2}}, {{4, 3, 1, 0, 3}}});
       circuit.layers.push_back({{{5, 4, 1}}, {}});
       Outer outer(servers, capacity_for(circuit, kCount, kSmall.width));

@@ -20,7 +20,7 @@ Digest digest_of(const Secret& secret) { return sha256(bytes_of(secret)); }
 
 class DualSharing {
  public:
-  DualSharing(const Parameters& parameters, Isa isa)
+  DualSharing(const CodeParameters& parameters, Isa isa)
       : field_(kPrime64, isa),
         servers_(parameters.length),
         missing_(parameters.watched),

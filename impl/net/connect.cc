@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "core/error.h"
-#include "net/channel.h"
-#include "net/tls.h"
+#include "net/transport/channel.h"
+#include "net/transport/tls.h"
 
 namespace reprise::net {
 namespace {

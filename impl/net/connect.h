@@ -8,8 +8,8 @@
 
 #include "net/link.h"
 #include "net/mesh.h"
-#include "net/socket.h"
 #include "net/terms.h"
+#include "net/transport/socket.h"
 
 namespace reprise::net {
 

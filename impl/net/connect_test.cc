@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <sys/socket.h>
 
-#include "net/certificates.h"
 #include "net/peers.h"
+#include "net/transport/certificates.h"
 #include "testing/roles.h"
 #include "testing/support.h"
 

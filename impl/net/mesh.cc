@@ -4,8 +4,8 @@
 
 #include "core/adversary.h"
 #include "core/error.h"
-#include "net/channel.h"
-#include "net/socket.h"
+#include "net/transport/channel.h"
+#include "net/transport/socket.h"
 
 namespace reprise::net {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "core/hash.h"
 #include "core/random.h"
-#include "net/certificates.h"
-#include "net/channel.h"
+#include "net/transport/certificates.h"
+#include "net/transport/channel.h"
 #include "testing/roles.h"
 #include "testing/support.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 
 namespace reprise::net {
 

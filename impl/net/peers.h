@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "net/socket.h"
+#include "net/transport/socket.h"
 
 namespace reprise::net {
 

@@ -1,7 +1,7 @@
 #include "ot/columns.h"
 
 #include "circuit/transpose_kernel.h"
-#include "core/simd.h"
+#include "simd/vector.h"
 
 namespace reprise::ot {
 

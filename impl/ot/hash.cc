@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/aes_lanes.h"
+#include "simd/aes.h"
 
 namespace reprise::ot {
 namespace {
@@ -50,12 +50,12 @@ void hash_in_lanes(const RoundKeys& keys, std::span<const Label> in, Label* out,
   using V = typename Aes::V;
   constexpr size_t kLabels = V::kBytes / sizeof(Label);
   const V offsets = Aes::repeat(std::bit_cast<Block>(offset));
-  for (size_t first = 0; first < in.size(); first += aes_lanes::kInFlight * kLabels) {
+  for (size_t first = 0; first < in.size(); first += simd::aes::kInFlight * kLabels) {
     const auto key = [&](size_t round, size_t i) {
       return V::load(&keys[round][first % Hash::kTweaks + i * kLabels]);
     };
-    std::array<V, aes_lanes::kInFlight> inputs;
-    std::array<V, aes_lanes::kInFlight> states;
+    std::array<V, simd::aes::kInFlight> inputs;
+    std::array<V, simd::aes::kInFlight> states;
     for (size_t i = 0; i < states.size(); ++i) {
       inputs[i] = orthomorphism((V::load(&in[first + i * kLabels]) ^ offsets).words);
       states[i] = inputs[i] ^ key(0, i);
@@ -82,13 +82,13 @@ void Hash::start_batch(uint64_t stream, uint64_t batch) {
     round_keys_[0][i] = std::bit_cast<Block>(start_ + Label{batch * kTweaks + i, stream});
     if (isa_ == Isa::kPortable) ciphers_[i].set_key(round_keys_[0][i]);
   }
-  aes_lanes::dispatch(isa_, [&]<class Aes>() { expand_in_lanes<Aes>(round_keys_); });
+  simd::aes::dispatch(isa_, [&]<class Aes>() { expand_in_lanes<Aes>(round_keys_); });
 }
 
 void Hash::apply(std::span<const Label> in, Label* out, Label offset) {
   if (isa_ == Isa::kPortable) return apply_plainly(in, out, offset);
   const auto hash = [&](std::span<const Label> from, Label* to) {
-    aes_lanes::dispatch(isa_,
+    simd::aes::dispatch(isa_,
                         [&]<class Aes>() { hash_in_lanes<Aes>(round_keys_, from, to, offset); });
   };
   const size_t whole = in.size() - in.size() % kTweaks;

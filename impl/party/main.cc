@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <cstring>
 
-#include "net/certificates.h"
-#include "party/command_line.h"
-#include "party/json.h"
+#include "net/transport/certificates.h"
 #include "party/tasks.h"
+#include "task/program/command_line.h"
+#include "task/program/json.h"
 
 namespace reprise {
 namespace {

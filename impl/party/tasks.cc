@@ -1,15 +1,15 @@
 #include "party/tasks.h"
 
-#include "araki/kdc/tasks.h"
-#include "araki/tasks.h"
-#include "gmpfhe/ckks/tasks.h"
-#include "gmpfhe/cnn/tasks.h"
-#include "gmpfhe/ghs/tasks.h"
-#include "gmpfhe/mpc/tasks.h"
+#include "araki/tasks/tasks.h"
+#include "gmpfhe/tasks/ckks/tasks.h"
+#include "gmpfhe/tasks/cnn/tasks.h"
+#include "gmpfhe/tasks/ghs/tasks.h"
+#include "gmpfhe/tasks/mpc_tasks.h"
 #include "hss/tasks/tasks.h"
-#include "leviosa/tasks.h"
-#include "party/probe_task.h"
-#include "threshold/tasks.h"
+#include "kdc/tasks/tasks.h"
+#include "leviosa/tasks/tasks.h"
+#include "task/program/probe_task.h"
+#include "threshold/tasks/tasks.h"
 
 namespace reprise {
 
@@ -19,7 +19,7 @@ std::vector<Task> all_tasks() {
     tasks.insert(tasks.end(), more.begin(), more.end());
   };
   add(araki::tasks());
-  add(araki::kdc::tasks());
+  add(kdc::tasks());
   add(hss::tasks());
   add(gmpfhe::mpc_tasks());
   add(gmpfhe::ghs::tasks());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/aes.h"
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 
 namespace reprise {
 

@@ -9,8 +9,8 @@
 #include <mutex>
 
 #include "core/binary.h"
+#include "core/files/input_file.h"
 #include "core/hex.h"
-#include "core/input_file.h"
 #include "net/mesh.h"
 
 namespace reprise {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "core/buffer.h"
+#include "core/files/output_file.h"
 #include "core/hash.h"
-#include "core/output_file.h"
 #include "task/options.h"
 
 namespace reprise {

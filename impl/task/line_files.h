@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "core/output_file.h"
-#include "core/text_input.h"
+#include "core/files/output_file.h"
+#include "core/files/text_input.h"
 #include "task/options.h"
 
 namespace reprise {

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "core/error.h"
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 
 namespace reprise {
 

@@ -21,7 +21,7 @@ uint64_t search_limit(size_t bits) {
 
 // Line 22 of Algorithm 1, and lines 2 to 10 of Algorithm 5: opens Z = Y + r * G, where Y is
 // X = d - key * c, or xmax * G - X if `flip` is set.
-std::vector<Point> open_blinded(Engine<BaseField>& engine, Batch batch,
+std::vector<Point> open_blinded(ShamirMpc<BaseField>& mpc, Batch batch,
                                 const Shares<BaseField>& key_bits, uint64_t xmax,
                                 const Shares<BaseField>& flip, const SharedBits<BaseField>& r) {
   std::vector<Point> c;
@@ -32,36 +32,36 @@ std::vector<Point> open_blinded(Engine<BaseField>& engine, Batch batch,
   }
   SharedBits<BaseField> key;
   for (const BaseField& bit : key_bits) key.emplace_back(batch.size(), bit);
-  SharedPoints x = add_points(engine, SharedPoints::of(d), -multiply_points(engine, key, c));
+  SharedPoints x = add_points(mpc, SharedPoints::of(d), -multiply_points(mpc, key, c));
 
   const BaseField one = BaseField::of(1);
   const Point top = public_multiple_of_generator(xmax).affine();
-  x.y = engine.multiply(x.y * (one - flip - flip));
-  const SharedPoints y = add_points(engine, x, {top.x * flip, (top.y - one) * flip + one, flip});
+  x.y = mpc.multiply(x.y * (one - flip - flip));
+  const SharedPoints y = add_points(mpc, x, {top.x * flip, (top.y - one) * flip + one, flip});
 
   const std::vector<Point> generators(batch.size(), generator());
-  return open_points(engine, add_points(engine, y, multiply_points(engine, r, generators)));
+  return open_points(mpc, add_points(mpc, y, multiply_points(mpc, r, generators)));
 }
 
 // The same point, as sign * d - (sign * key) * c + (flip * xmax + r) * G: linear in three shares.
-std::vector<Point> open_blinded(Engine<ScalarField>& engine, Batch batch,
+std::vector<Point> open_blinded(ShamirMpc<ScalarField>& mpc, Batch batch,
                                 const Shares<ScalarField>& key, uint64_t xmax,
                                 const Shares<ScalarField>& flip, const SharedBits<ScalarField>& r) {
   const Shares<ScalarField> sign = ScalarField::of(1) - flip - flip;
   const Shares<ScalarField> signed_key =
-      engine.multiply(sign * Shares<ScalarField>(batch.size(), key.front()));
+      mpc.multiply(sign * Shares<ScalarField>(batch.size(), key.front()));
   const Shares<ScalarField> offset = ScalarField::of(xmax) * flip + value_of(r);
   std::vector<Point> shares(batch.size());
   for (size_t i = 0; i < batch.size(); ++i) {
     shares[i] = sum_of_secret_multiples(
         {{sign[i], batch[i].d}, {-signed_key[i], batch[i].c}, {offset[i], generator()}});
   }
-  return open_in_exponent(engine, shares);
+  return open_in_exponent(mpc, shares);
 }
 
 // 1 where 0 <= z - r <= xmax. The search alone cannot tell, since the blinding widens it.
 template <class F>
-Shares<F> is_in_range(Engine<F>& engine, const std::vector<uint64_t>& z, const SharedBits<F>& r,
+Shares<F> is_in_range(ShamirMpc<F>& mpc, const std::vector<uint64_t>& z, const SharedBits<F>& r,
                       uint64_t xmax) {
   std::vector<uint64_t> above(z.size());
   std::vector<uint64_t> lowest(z.size());
@@ -69,8 +69,8 @@ Shares<F> is_in_range(Engine<F>& engine, const std::vector<uint64_t>& z, const S
     above[i] = z[i] + 1;
     lowest[i] = z[i] - std::min(z[i], xmax);
   }
-  const Shares<F> not_negative = Integers<F>::is_below(engine, r, above);
-  return not_negative - Integers<F>::is_below(engine, r, lowest);
+  const Shares<F> not_negative = SharedIntegers<F>::is_below(mpc, r, above);
+  return not_negative - SharedIntegers<F>::is_below(mpc, r, lowest);
 }
 
 }  // namespace
@@ -101,17 +101,17 @@ void ElGamal::add(Row& sum, const Row& addend) {
 }
 
 template <class F>
-typename ThresholdElGamal<F>::Key ThresholdElGamal<F>::generate_key(Engine<F>& engine,
+typename ThresholdElGamal<F>::Key ThresholdElGamal<F>::generate_key(ShamirMpc<F>& mpc,
                                                                     size_t /*bits*/) {
   if constexpr (std::is_same_v<F, BaseField>) {
-    const SharedBits<F> bits = engine.random_bits(kSecretShares, 1);
-    Key key{open_points(engine, multiply_points(engine, bits, {&generator(), 1})).front(), {}};
+    const SharedBits<F> bits = mpc.random_bits(kSecretShares, 1);
+    Key key{open_points(mpc, multiply_points(mpc, bits, {&generator(), 1})).front(), {}};
     for (const Shares<F>& bit : bits) append(key.secret, bit);
     return key;
   } else {
-    const Shares<F> secret = engine.random(1);
+    const Shares<F> secret = mpc.random(1);
     const Point share = sum_of_secret_multiples({{secret.front(), generator()}});
-    return {open_in_exponent(engine, {&share, 1}).front(), secret};
+    return {open_in_exponent(mpc, {&share, 1}).front(), secret};
   }
 }
 
@@ -121,13 +121,10 @@ size_t ThresholdElGamal<F>::memory_bytes(size_t parties, size_t bits, size_t cou
 }
 
 template <class F>
-ThresholdElGamal<F>::ThresholdElGamal(Engine<F>& engine, const Shares<F>& secret, size_t bits,
+ThresholdElGamal<F>::ThresholdElGamal(ShamirMpc<F>& mpc, const Shares<F>& secret, size_t bits,
                                       size_t count)
-    : engine_(engine),
-      secret_(secret),
-      bits_(bits),
-      search_(engine.mesh(), search_limit(bits), count) {
-  engine.adopt(secret);
+    : mpc_(mpc), secret_(secret), bits_(bits), search_(mpc.mesh(), search_limit(bits), count) {
+  mpc.adopt(secret);
 }
 
 template <class F>
@@ -148,20 +145,20 @@ template <class F>
 Decrypted<F> ThresholdElGamal<F>::decrypt_batch(Batch batch) {
   const uint64_t xmax = largest_plaintext(bits_);
   const size_t width = bits_ + kBlindingBits;
-  const SharedBits<F> coins = engine_.random_bits(2 * width + 1, batch.size());
+  const SharedBits<F> coins = mpc_.random_bits(2 * width + 1, batch.size());
   const Shares<F>& flip = coins.back();
   const SharedBits<F> r =
-      Integers<F>::add(engine_, {&coins[0], &coins[width]}, {&coins[width], &coins[2 * width]});
+      SharedIntegers<F>::add(mpc_, {&coins[0], &coins[width]}, {&coins[width], &coins[2 * width]});
 
   std::vector<uint64_t> z;
-  for (const auto& found : search_.find(open_blinded(engine_, batch, secret_, xmax, flip, r))) {
+  for (const auto& found : search_.find(open_blinded(mpc_, batch, secret_, xmax, flip, r))) {
     if (!found) return {{}, z.size()};
     z.push_back(*found);
   }
 
   const Shares<F> y = elements_of<F>(z) - value_of(r);
-  const Shares<F> x = y + engine_.multiply(flip * (F::of(xmax) - y - y));
-  const Values<F> in_range = engine_.open(is_in_range(engine_, z, r, xmax));
+  const Shares<F> x = y + mpc_.multiply(flip * (F::of(xmax) - y - y));
+  const Values<F> in_range = mpc_.open(is_in_range(mpc_, z, r, xmax));
   for (size_t i = 0; i < in_range.size(); ++i) {
     if (in_range[i] == F()) return {{}, i};
   }

@@ -1,9 +1,9 @@
 // Additive ElGamal on secp256k1: Algorithm 1, decrypted into shares by Algorithm 5.
 #pragma once
 
-#include "threshold/engine.h"
 #include "threshold/logarithm.h"
 #include "threshold/scheme.h"
+#include "threshold/shamir_mpc.h"
 #include "threshold/shared_points.h"
 
 namespace reprise::threshold {
@@ -43,11 +43,11 @@ class ThresholdElGamal : public ElGamal {
   static constexpr size_t kBatch = 64;
 
   // The key does not depend on the plaintexts' bits.
-  static Key generate_key(Engine<F>& engine, size_t bits);
+  static Key generate_key(ShamirMpc<F>& mpc, size_t bits);
   static size_t memory_bytes(size_t parties, size_t bits, size_t count);
 
   // Builds the table for `count` plaintexts below 2^bits.
-  ThresholdElGamal(Engine<F>& engine, const Shares<F>& secret, size_t bits, size_t count);
+  ThresholdElGamal(ShamirMpc<F>& mpc, const Shares<F>& secret, size_t bits, size_t count);
 
   // Opens, of each ciphertext, the blinded point and whether the plaintext is in range.
   Decrypted<F> decrypt(std::span<const Row> rows);
@@ -55,7 +55,7 @@ class ThresholdElGamal : public ElGamal {
  private:
   Decrypted<F> decrypt_batch(std::span<const Ciphertext> batch);
 
-  Engine<F>& engine_;
+  ShamirMpc<F>& mpc_;
   Shares<F> secret_;
   size_t bits_;
   LogarithmSearch search_;

@@ -1,8 +1,8 @@
 // Shared field elements as integers: addition of bits, comparison and remainders.
 #pragma once
 
-#include "threshold/engine.h"
 #include "threshold/lwe_field.h"
+#include "threshold/shamir_mpc.h"
 
 namespace reprise::threshold {
 
@@ -14,23 +14,23 @@ Shares<F> value_of(const SharedBits<F>& bits) {
 }
 
 // Exactly uniform below the prime less one, as bits.
-SharedBits<LweField> random_below_prime(Engine<LweField>& engine, size_t lanes);
+SharedBits<LweField> random_below_prime(ShamirMpc<LweField>& mpc, size_t lanes);
 
 // Each lane's integer, from 0 to p - 1, modulo 2^width. The field has no room for a statistical
 // mask, so the one value opened is masked over all of it: to within 1/p, whatever the lane holds.
-Shares<LweField> remainder(Engine<LweField>& engine, const Shares<LweField>& shares, size_t width);
+Shares<LweField> remainder(ShamirMpc<LweField>& mpc, const Shares<LweField>& shares, size_t width);
 
 template <class F>
-struct Integers {
+struct SharedIntegers {
   // One bit wider than a and b.
-  static SharedBits<F> add(Engine<F>& engine, const SharedBits<F>& a, const SharedBits<F>& b);
+  static SharedBits<F> add(ShamirMpc<F>& mpc, const SharedBits<F>& a, const SharedBits<F>& b);
 
   // 1 where the shared number, of fewer than 64 bits, is below that lane's public bound.
-  static Shares<F> is_below(Engine<F>& engine, const SharedBits<F>& bits,
+  static Shares<F> is_below(ShamirMpc<F>& mpc, const SharedBits<F>& bits,
                             std::span<const uint64_t> bounds);
 
   // 1 where a < b. Both must be below 2^width, and the width at most 52.
-  static Shares<F> is_less(Engine<F>& engine, const Shares<F>& a, const Shares<F>& b, size_t width);
+  static Shares<F> is_less(ShamirMpc<F>& mpc, const Shares<F>& a, const Shares<F>& b, size_t width);
 };
 
 }  // namespace reprise::threshold

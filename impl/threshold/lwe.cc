@@ -27,8 +27,8 @@ Polynomial times_transformed(Polynomial a, const Polynomial& b) {
 }
 
 // Half a sum of signs is the centred binomial.
-Shares<LweField> shared_noise(Engine<LweField>& engine) {
-  const Shares<LweField> signs = engine.random_signs(Lwe::kNoiseCoins * Lwe::kDegree);
+Shares<LweField> shared_noise(ShamirMpc<LweField>& mpc) {
+  const Shares<LweField> signs = mpc.random_signs(Lwe::kNoiseCoins * Lwe::kDegree);
   Shares<LweField> sums(Lwe::kDegree);
   for (size_t i = 0; i < signs.size(); ++i) {
     sums[i % Lwe::kDegree] = sums[i % Lwe::kDegree] + signs[i];
@@ -71,18 +71,18 @@ void Lwe::add(Row& sum, const Row& addend) {
   sum.v = std::move(sum.v) + addend.v;
 }
 
-ThresholdLwe::Key ThresholdLwe::generate_key(Engine<Field>& engine, size_t bits) {
-  const Shares<Field> s = shared_noise(engine);
-  Prg coins = engine.public_stream();
+ThresholdLwe::Key ThresholdLwe::generate_key(ShamirMpc<Field>& mpc, size_t bits) {
+  const Shares<Field> s = shared_noise(mpc);
+  Prg coins = mpc.public_stream();
   const Polynomial a = sample<Field>(coins, kDegree);
-  const Shares<Field> e = shared_noise(engine);
-  return {{bits, a, engine.open(times_transformed(s, transformed(a)) + e)}, s};
+  const Shares<Field> e = shared_noise(mpc);
+  return {{bits, a, mpc.open(times_transformed(s, transformed(a)) + e)}, s};
 }
 
-ThresholdLwe::ThresholdLwe(Engine<Field>& engine, const Shares<Field>& secret, size_t bits,
+ThresholdLwe::ThresholdLwe(ShamirMpc<Field>& mpc, const Shares<Field>& secret, size_t bits,
                            size_t /*count*/)
-    : engine_(engine), transformed_secret_(transformed(secret)), bits_(bits) {
-  engine.adopt(secret);
+    : mpc_(mpc), transformed_secret_(transformed(secret)), bits_(bits) {
+  mpc.adopt(secret);
 }
 
 Decrypted<LweField> ThresholdLwe::decrypt(std::span<const Row> rows) {
@@ -93,7 +93,7 @@ Decrypted<LweField> ThresholdLwe::decrypt(std::span<const Row> rows) {
   // Since m * d = -1, multiplying d * x + noise by -m gives x - m * noise. Another multiple of m
   // lifts that into [0, p) for any noise in [-d/2, d/2), so rounding is a remainder modulo m.
   const Field m = Field::of(uint64_t{1} << bits_);
-  return {remainder(engine_, m * (Field::of(step(bits_) / 2 - 1) - noisy), bits_)};
+  return {remainder(mpc_, m * (Field::of(step(bits_) / 2 - 1) - noisy), bits_)};
 }
 
 }  // namespace reprise::threshold

@@ -1,9 +1,9 @@
 // The Ring-LWE scheme of Algorithm 6, in Z_p[x] / (x^2048 + 1) with plaintexts modulo m = 2^bits.
 #pragma once
 
-#include "threshold/engine.h"
 #include "threshold/lwe_field.h"
 #include "threshold/scheme.h"
+#include "threshold/shamir_mpc.h"
 
 namespace reprise::threshold {
 
@@ -54,16 +54,16 @@ class ThresholdLwe : public Lwe {
   static constexpr size_t kSecretShares = kDegree;
   static constexpr size_t kBatch = kDegree;
 
-  static Key generate_key(Engine<Field>& engine, size_t bits);
+  static Key generate_key(ShamirMpc<Field>& mpc, size_t bits);
   static size_t memory_bytes(size_t /*parties*/, size_t /*bits*/, size_t /*count*/) { return 0; }
 
-  ThresholdLwe(Engine<Field>& engine, const Shares<Field>& secret, size_t bits, size_t count);
+  ThresholdLwe(ShamirMpc<Field>& mpc, const Shares<Field>& secret, size_t bits, size_t count);
 
   // Opens only masked values: never the noise, which would give away the key.
   Decrypted<Field> decrypt(std::span<const Row> rows);
 
  private:
-  Engine<Field>& engine_;
+  ShamirMpc<Field>& mpc_;
   Shares<Field> transformed_secret_;
   size_t bits_;
 };

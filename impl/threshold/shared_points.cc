@@ -9,19 +9,19 @@ using Coordinate = Shares<BaseField>;
 
 // Line 6 of Algorithm 3: adds `twice` where the bit is set and `once` elsewhere. By Theorem 2 the
 // two points always differ in x, so this is the chord's formula alone: ten products, three rounds.
-SharedPoints add_either(Engine<BaseField>& engine, const SharedPoints& sum, const Coordinate& bit,
+SharedPoints add_either(ShamirMpc<BaseField>& mpc, const SharedPoints& sum, const Coordinate& bit,
                         const SharedPoints& once, const SharedPoints& twice) {
-  const Coordinate z_if_set = engine.multiply(bit * sum.z);
+  const Coordinate z_if_set = mpc.multiply(bit * sum.z);
   const Coordinate z_if_clear = sum.z - z_if_set;
   const Coordinate rise = scaled(z_if_set, twice.y) + scaled(z_if_clear, once.y) - sum.y;
   const Coordinate run = scaled(z_if_set, twice.x) + scaled(z_if_clear, once.x) - sum.x;
   const Coordinate both_x = run + sum.x + sum.x;
   const auto [rise_squared, run_squared, rise_z, run_z, for_x, for_y] =
-      engine.multiply_each(rise * rise, run * run, rise * sum.z, run * sum.z, run * both_x,
-                           rise * (both_x + sum.x) + run * -sum.y);
+      mpc.multiply_each(rise * rise, run * run, rise * sum.z, run * sum.z, run * both_x,
+                        rise * (both_x + sum.x) + run * -sum.y);
   auto [x, y, z] =
-      engine.multiply_each(rise_squared * run_z + run_squared * -for_x,
-                           run_squared * for_y + rise_squared * -rise_z, run_squared * run_z);
+      mpc.multiply_each(rise_squared * run_z + run_squared * -for_x,
+                        run_squared * for_y + rise_squared * -rise_z, run_squared * run_z);
   return {std::move(x), std::move(y), std::move(z)};
 }
 
@@ -38,7 +38,7 @@ SharedPoints SharedPoints::of(std::span<const Point> points) {
   return result;
 }
 
-SharedPoints multiply_points(Engine<BaseField>& engine, const SharedBits<BaseField>& factors,
+SharedPoints multiply_points(ShamirMpc<BaseField>& mpc, const SharedBits<BaseField>& factors,
                              std::span<const Point> points) {
   const size_t length = factors.size();
   if (length < 2 || length > kMostFactorBits) throw std::logic_error("outside Theorem 2");
@@ -50,7 +50,7 @@ SharedPoints multiply_points(Engine<BaseField>& engine, const SharedBits<BaseFie
 
   SharedPoints sum = SharedPoints::of(powers[length]);
   for (size_t i = 0; i < length; ++i) {
-    sum = add_either(engine, sum, factors[i], SharedPoints::of(powers[i]),
+    sum = add_either(mpc, sum, factors[i], SharedPoints::of(powers[i]),
                      SharedPoints::of(powers[i + 1]));
   }
 
@@ -59,32 +59,32 @@ SharedPoints multiply_points(Engine<BaseField>& engine, const SharedBits<BaseFie
     excess[lane] = Projective::of(powers[length + 1][lane]) - Projective::of(points[lane]);
   }
   // Theorem 2 does not cover this one: a factor of zero gives the identity.
-  return add_points(engine, sum, -SharedPoints::of(to_affine(excess)));
+  return add_points(mpc, sum, -SharedPoints::of(to_affine(excess)));
 }
 
-SharedPoints add_points(Engine<BaseField>& engine, const SharedPoints& a, const SharedPoints& b) {
-  return complete_sum(a, b, [&](const auto&... gates) { return engine.multiply_each(gates...); });
+SharedPoints add_points(ShamirMpc<BaseField>& mpc, const SharedPoints& a, const SharedPoints& b) {
+  return complete_sum(a, b, [&](const auto&... gates) { return mpc.multiply_each(gates...); });
 }
 
-std::vector<Point> open_points(Engine<BaseField>& engine, const SharedPoints& points) {
+std::vector<Point> open_points(ShamirMpc<BaseField>& mpc, const SharedPoints& points) {
   // The coordinates' common factor depends on how they were computed, so it is divided out first.
-  const Coordinate scale = engine.invert(points.z);
-  auto [x, y] = engine.multiply_each(points.x * scale, points.y * scale);
+  const Coordinate scale = mpc.invert(points.z);
+  auto [x, y] = mpc.multiply_each(points.x * scale, points.y * scale);
   append(x, y);
-  const Values<BaseField> opened = engine.open(x);
+  const Values<BaseField> opened = mpc.open(x);
   std::vector<Point> result(y.size());
   for (size_t i = 0; i < result.size(); ++i) result[i] = {opened[i], opened[result.size() + i]};
   return result;
 }
 
-std::vector<Point> open_in_exponent(Engine<ScalarField>& engine, std::span<const Point> shares) {
-  engine.verify();
+std::vector<Point> open_in_exponent(ShamirMpc<ScalarField>& mpc, std::span<const Point> shares) {
+  mpc.verify();
   std::vector<CompressedPoint> own(shares.size());
   for (size_t i = 0; i < own.size(); ++i) own[i] = compress(shares[i]);
-  const std::vector<uint8_t> messages = net::exchange_with_all(engine.mesh(), bytes_of(own));
+  const std::vector<uint8_t> messages = net::exchange_with_all(mpc.mesh(), bytes_of(own));
 
   std::vector<Projective> opened(shares.size());
-  std::vector<Projective> all_shares(engine.parties());
+  std::vector<Projective> all_shares(mpc.parties());
   bool fits = true;
   for (size_t i = 0; i < opened.size(); ++i) {
     for (size_t party = 0; party < all_shares.size(); ++party) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "threshold/curve.h"
-#include "threshold/engine.h"
+#include "threshold/shamir_mpc.h"
 
 namespace reprise::threshold {
 
@@ -21,15 +21,15 @@ struct SharedPoints {
 constexpr size_t kMostFactorBits = 254;
 
 // Algorithm 3: each lane's shared factor, of 2 to kMostFactorBits bits, times its public point.
-SharedPoints multiply_points(Engine<BaseField>& engine, const SharedBits<BaseField>& factors,
+SharedPoints multiply_points(ShamirMpc<BaseField>& mpc, const SharedBits<BaseField>& factors,
                              std::span<const Point> points);
 
 // Any two points, the identity included.
-SharedPoints add_points(Engine<BaseField>& engine, const SharedPoints& a, const SharedPoints& b);
+SharedPoints add_points(ShamirMpc<BaseField>& mpc, const SharedPoints& a, const SharedPoints& b);
 
-std::vector<Point> open_points(Engine<BaseField>& engine, const SharedPoints& points);
+std::vector<Point> open_points(ShamirMpc<BaseField>& mpc, const SharedPoints& points);
 
 // The points of which these are this party's Shamir shares. All n shares of each must fit.
-std::vector<Point> open_in_exponent(Engine<ScalarField>& engine, std::span<const Point> shares);
+std::vector<Point> open_in_exponent(ShamirMpc<ScalarField>& mpc, std::span<const Point> shares);
 
 }  // namespace reprise::threshold

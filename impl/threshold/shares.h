@@ -127,8 +127,8 @@ Values<F> decode(Bytes bytes) {
   return values;
 }
 
-// What a * b + c * d makes of shares: a note for Engine::multiply, which computes a whole sum for
-// the traffic of one product. It points to its factors, so it must not outlive them.
+// What a * b + c * d makes of shares: a note for ShamirMpc::multiply, which computes a whole sum
+// for the traffic of one product. It points to its factors, so it must not outlive them.
 template <class F>
 struct Products {
   struct Term {

@@ -9,7 +9,7 @@ namespace reprise::threshold {
 
 // Opens only the place of the largest total; the first, if several tie.
 template <class F>
-uint64_t open_winner(Engine<F>& engine, Shares<F> totals, size_t width) {
+uint64_t open_winner(ShamirMpc<F>& mpc, Shares<F> totals, size_t width) {
   Shares<F> places(totals.size());
   for (size_t i = 0; i < places.size(); ++i) places[i] = F::of(i);
   while (totals.size() > 1) {
@@ -23,24 +23,24 @@ uint64_t open_winner(Engine<F>& engine, Shares<F> totals, size_t width) {
     };
     const Shares<F> earlier = every_other(totals, 0);
     const Shares<F> later = every_other(totals, 1);
-    const Shares<F> later_wins = Integers<F>::is_less(engine, earlier, later, width);
+    const Shares<F> later_wins = SharedIntegers<F>::is_less(mpc, earlier, later, width);
     const auto [gain, move] =
-        engine.multiply_each(later_wins * (later - earlier),
-                             later_wins * (every_other(places, 1) - every_other(places, 0)));
+        mpc.multiply_each(later_wins * (later - earlier),
+                          later_wins * (every_other(places, 1) - every_other(places, 0)));
     totals = earlier + gain;
     places = every_other(places, 0) + move;
   }
-  return engine.open(places).front().low_word();
+  return mpc.open(places).front().low_word();
 }
 
 // Opens the totals above `threshold`. Of the others it shows only that they are not.
 template <class F>
-std::vector<std::optional<uint64_t>> open_totals_above(Engine<F>& engine, const Shares<F>& totals,
+std::vector<std::optional<uint64_t>> open_totals_above(ShamirMpc<F>& mpc, const Shares<F>& totals,
                                                        uint64_t threshold, size_t width) {
   const Shares<F> passes =
-      Integers<F>::is_less(engine, Values<F>(totals.size(), F::of(threshold)), totals, width);
+      SharedIntegers<F>::is_less(mpc, Values<F>(totals.size(), F::of(threshold)), totals, width);
   std::vector<std::optional<uint64_t>> shown;
-  for (const uint64_t total : low_words(engine.open(engine.multiply(passes * totals)))) {
+  for (const uint64_t total : low_words(mpc.open(mpc.multiply(passes * totals)))) {
     shown.push_back(total == 0 ? std::nullopt : std::optional(total));
   }
   return shown;

@@ -7,8 +7,8 @@
 #include "testing/support.h"
 #include "threshold/elgamal.h"
 #include "threshold/lwe.h"
-#include "threshold/oracles.h"
 #include "threshold/tally.h"
+#include "threshold/tasks/oracles.h"
 
 namespace reprise::threshold {
 namespace {
@@ -16,34 +16,34 @@ namespace {
 using Words = std::vector<uint64_t>;
 
 template <class F>
-void run_parties(size_t parties, const std::function<void(Engine<F>&)>& party) {
+void run_parties(size_t parties, const std::function<void(ShamirMpc<F>&)>& party) {
   testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-    Engine<F> engine(mesh, select_isa());
-    party(engine);
+    ShamirMpc<F> mpc(mesh, select_isa());
+    party(mpc);
   });
 }
 
 // As party 0's input.
 template <class F>
-Shares<F> shared(Engine<F>& engine, const Words& words) {
-  return slice(engine.input(elements_of<F>(words)), 0, words.size());
+Shares<F> shared(ShamirMpc<F>& mpc, const Words& words) {
+  return slice(mpc.input(elements_of<F>(words)), 0, words.size());
 }
 
 template <class F>
-SharedBits<F> shared_bits(Engine<F>& engine, Words words, size_t width) {
+SharedBits<F> shared_bits(ShamirMpc<F>& mpc, Words words, size_t width) {
   SharedBits<F> bits;
   for (size_t i = 0; i < width; ++i) {
     Words lowest = words;
     for (uint64_t& word : lowest) word %= 2;
     for (uint64_t& word : words) word /= 2;
-    bits.push_back(shared(engine, lowest));
+    bits.push_back(shared(mpc, lowest));
   }
   return bits;
 }
 
 template <class F>
-Words opened(Engine<F>& engine, const Shares<F>& shares) {
-  return low_words(engine.open(shares));
+Words opened(ShamirMpc<F>& mpc, const Shares<F>& shares) {
+  return low_words(mpc.open(shares));
 }
 
 bool last_digits_look_uniform(const Words& words, uint64_t base) {
@@ -95,54 +95,54 @@ TEST(Fields, AgreeWithGmp) {
   expect_arithmetic<ScalarField>();
 }
 
-TEST(Engine, ComputesWithAnyNumberOfParties) {
+TEST(ShamirMpc, ComputesWithAnyNumberOfParties) {
   for (const size_t parties : {3, 4, 5, 8, 17}) {
-    run_parties<LweField>(parties, [&](Engine<LweField>& engine) {
-      const auto ids = engine.input({LweField::of(engine.mesh().id())});
-      const auto result = engine.multiply(ids * ids + ids * engine.invert(ids));
+    run_parties<LweField>(parties, [&](ShamirMpc<LweField>& mpc) {
+      const auto ids = mpc.input({LweField::of(mpc.mesh().id())});
+      const auto result = mpc.multiply(ids * ids + ids * mpc.invert(ids));
       Words expected(parties);
       for (size_t id = 1; id < parties; ++id) expected[id] = id * id + 1;
-      EXPECT_EQ(opened(engine, result), expected);
+      EXPECT_EQ(opened(mpc, result), expected);
     });
   }
 }
 
-TEST(Engine, SharesOfTheSameProductAreFreshAndUniform) {
-  run_parties<LweField>(3, [](Engine<LweField>& engine) {
+TEST(ShamirMpc, SharesOfTheSameProductAreFreshAndUniform) {
+  run_parties<LweField>(3, [](ShamirMpc<LweField>& mpc) {
     const Shares<LweField> ones(5000, LweField::of(1));
-    Words shares = low_words(engine.multiply(ones * ones));
-    for (const uint64_t share : low_words(engine.multiply(ones * ones))) shares.push_back(share);
+    Words shares = low_words(mpc.multiply(ones * ones));
+    for (const uint64_t share : low_words(mpc.multiply(ones * ones))) shares.push_back(share);
     EXPECT_EQ(std::set(shares.begin(), shares.end()).size(), shares.size());
     for (uint64_t& share : shares) share /= LweField::kPrime / 17;
     EXPECT_TRUE(last_digits_look_uniform(shares, 17));
   });
 }
 
-TEST(Engine, AMinorityCannotInterpolateASecret) {
+TEST(ShamirMpc, AMinorityCannotInterpolateASecret) {
   std::array<LweField, 5> shares;
-  run_parties<LweField>(shares.size(), [&](Engine<LweField>& engine) {
-    shares.at(engine.mesh().id()) = shared(engine, {7}).front();
+  run_parties<LweField>(shares.size(), [&](ShamirMpc<LweField>& mpc) {
+    shares.at(mpc.mesh().id()) = shared(mpc, {7}).front();
   });
   EXPECT_EQ((LweField::of(3) * (shares[0] - shares[1]) + shares[2]).low_word(), 7U);
   EXPECT_NE((shares[0] + shares[0] - shares[1]).low_word(), 7U);
 }
 
-TEST(Engine, RandomBitsAndMasksAreUniform) {
-  run_parties<LweField>(5, [](Engine<LweField>& engine) {
-    const Words nibbles = opened(engine, value_of(engine.random_bits(4, 2000)));
+TEST(ShamirMpc, RandomBitsAndMasksAreUniform) {
+  run_parties<LweField>(5, [](ShamirMpc<LweField>& mpc) {
+    const Words nibbles = opened(mpc, value_of(mpc.random_bits(4, 2000)));
     EXPECT_EQ(*std::max_element(nibbles.begin(), nibbles.end()), 15U);
     EXPECT_TRUE(last_digits_look_uniform(nibbles, 16));
 
     // Summed as bits, so that a mask beyond the prime would not wrap around.
-    const SharedBits<LweField> mask = random_below_prime(engine, 1500);
-    const Words tops = opened(engine, value_of(SharedBits<LweField>(mask.end() - 5, mask.end())));
+    const SharedBits<LweField> mask = random_below_prime(mpc, 1500);
+    const Words tops = opened(mpc, value_of(SharedBits<LweField>(mask.end() - 5, mask.end())));
     EXPECT_EQ(*std::max_element(tops.begin(), tops.end()), 16U);
     EXPECT_TRUE(last_digits_look_uniform(tops, 17));
   });
 }
 
 template <class F>
-void expect_small_integers(Engine<F>& engine) {
+void expect_small_integers(ShamirMpc<F>& mpc) {
   Words a;
   Words b;
   Words sums;
@@ -153,21 +153,21 @@ void expect_small_integers(Engine<F>& engine) {
     sums.push_back(a.back() + b.back());
     less.push_back(a.back() < b.back() ? 1 : 0);
   }
-  const SharedBits<F> x = shared_bits(engine, a, 3);
-  const SharedBits<F> y = shared_bits(engine, b, 3);
-  EXPECT_EQ(opened(engine, value_of(Integers<F>::add(engine, x, y))), sums);
-  EXPECT_EQ(opened(engine, Integers<F>::is_below(engine, x, b)), less);
-  EXPECT_EQ(opened(engine, Integers<F>::is_below(engine, x, Words(64, 8))), Words(64, 1));
-  EXPECT_EQ(opened(engine, Integers<F>::is_less(engine, value_of(x), value_of(y), 3)), less);
+  const SharedBits<F> x = shared_bits(mpc, a, 3);
+  const SharedBits<F> y = shared_bits(mpc, b, 3);
+  EXPECT_EQ(opened(mpc, value_of(SharedIntegers<F>::add(mpc, x, y))), sums);
+  EXPECT_EQ(opened(mpc, SharedIntegers<F>::is_below(mpc, x, b)), less);
+  EXPECT_EQ(opened(mpc, SharedIntegers<F>::is_below(mpc, x, Words(64, 8))), Words(64, 1));
+  EXPECT_EQ(opened(mpc, SharedIntegers<F>::is_less(mpc, value_of(x), value_of(y), 3)), less);
 
-  const Shares<F> totals = shared(engine, {5, UINT32_MAX - 1, 0, UINT32_MAX, UINT32_MAX});
-  EXPECT_EQ(open_winner(engine, totals, 32), 3U);
-  EXPECT_EQ(open_winner(engine, shared(engine, {1, 1, 2}), 2), 2U);
-  EXPECT_TRUE(open_totals_above(engine, slice(totals, 0, 2), 5, 32) ==
+  const Shares<F> totals = shared(mpc, {5, UINT32_MAX - 1, 0, UINT32_MAX, UINT32_MAX});
+  EXPECT_EQ(open_winner(mpc, totals, 32), 3U);
+  EXPECT_EQ(open_winner(mpc, shared(mpc, {1, 1, 2}), 2), 2U);
+  EXPECT_TRUE(open_totals_above(mpc, slice(totals, 0, 2), 5, 32) ==
               (std::vector<std::optional<uint64_t>>{std::nullopt, UINT32_MAX - 1}));
 }
 
-TEST(Integers, AddAndCompareEveryPairOfThreeBits) {
+TEST(SharedIntegers, AddAndCompareEveryPairOfThreeBits) {
   run_parties<LweField>(3, expect_small_integers<LweField>);
   run_parties<ScalarField>(3, expect_small_integers<ScalarField>);
 }
@@ -181,9 +181,9 @@ TEST(Lwe, RoundsExactlyAtEveryEdge) {
                          p - 1, p - 1 - d / 2, p - 2 - d / 2, (m - 1) * d};
     Lwe::Row row{Lwe::Polynomial(Lwe::kDegree), elements_of<LweField>(noisy), noisy.size()};
     row.v.resize(Lwe::kDegree);
-    run_parties<LweField>(3, [&](Engine<LweField>& engine) {
-      ThresholdLwe scheme(engine, engine.random(Lwe::kDegree), bits, noisy.size());
-      EXPECT_EQ(opened(engine, scheme.decrypt({&row, 1}).plaintexts),
+    run_parties<LweField>(3, [&](ShamirMpc<LweField>& mpc) {
+      ThresholdLwe scheme(mpc, mpc.random(Lwe::kDegree), bits, noisy.size());
+      EXPECT_EQ(opened(mpc, scheme.decrypt({&row, 1}).plaintexts),
                 (Words{0, 0, 1, 1, 2 % m, 0, 0, m - 1, m - 1}));
     });
   }
@@ -204,15 +204,15 @@ Point library_multiple(uint64_t factor) {
 }
 
 TEST(SharedPoints, Algorithm3IsRightForEveryShortFactorAndTheLongest) {
-  run_parties<BaseField>(3, [](Engine<BaseField>& engine) {
+  run_parties<BaseField>(3, [](ShamirMpc<BaseField>& mpc) {
     const Words factors = {0, 1, 2, 3, 4, 5, 6, 7};
     const std::vector<Point> bases(factors.size(), library_multiple(9));
     const auto products =
-        open_points(engine, multiply_points(engine, shared_bits(engine, factors, 3), bases));
+        open_points(mpc, multiply_points(mpc, shared_bits(mpc, factors, 3), bases));
     for (const uint64_t i : factors) EXPECT_TRUE(products[i] == library_multiple(9 * i)) << i;
 
-    const SharedBits<BaseField> ends(kMostFactorBits, shared(engine, {0, 1}));
-    const auto extremes = open_points(engine, multiply_points(engine, ends, {bases.data(), 2}));
+    const SharedBits<BaseField> ends(kMostFactorBits, shared(mpc, {0, 1}));
+    const auto extremes = open_points(mpc, multiply_points(mpc, ends, {bases.data(), 2}));
     const auto largest = ScalarField::of_limbs({~0ULL, ~0ULL, ~0ULL, ~0ULL >> 2});
     EXPECT_TRUE(extremes[0].is_identity());
     EXPECT_TRUE(extremes[1] == sum_of_secret_multiples({{largest, bases[0]}}));
@@ -225,9 +225,9 @@ TEST(SharedPoints, AdditionCoversAllFiveCases) {
   const std::vector<Point> left = {none, g, g, g, g, none};
   const std::vector<Point> right = {g, none, {g.x, -g.y}, g, library_multiple(2), none};
   const std::vector<Point> sums = {g, g, none, library_multiple(2), library_multiple(3), none};
-  run_parties<BaseField>(3, [&](Engine<BaseField>& engine) {
-    EXPECT_TRUE(open_points(engine, add_points(engine, SharedPoints::of(left),
-                                               SharedPoints::of(right))) == sums);
+  run_parties<BaseField>(3, [&](ShamirMpc<BaseField>& mpc) {
+    EXPECT_TRUE(
+        open_points(mpc, add_points(mpc, SharedPoints::of(left), SharedPoints::of(right))) == sums);
   });
 }
 

@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "gmpfhe/bgv/cyclotomic_ntt.h"
 #include "gmpfhe/bgv/lanes.h"
-#include "gmpfhe/bgv/transform.h"
 
 namespace reprise::gmpfhe::bgv {
 
@@ -12,7 +12,7 @@ template <class Field>
 class Convolver {
  public:
   using Values = typename Field::Values;
-  using Pass = Transform::Pass;
+  using Pass = CyclotomicNtt::Pass;
 
   // `line` and `spare` each have room for `size` vectors.
   Convolver(const Field& field, size_t size, double* line, double* spare)

@@ -38,23 +38,24 @@ std::vector<size_t> members(PrimeSet set) {
   return indices;
 }
 
-std::string Parameters::to_text() const {
+std::string ChainParameters::to_text() const {
   return fmt::format("m = {} with {} levels and plaintexts modulo {}", m, levels, plain_modulus);
 }
 
-Chain::Chain(const Parameters& parameters, Isa isa) : parameters_(parameters), ring_(parameters.m) {
+Chain::Chain(const ChainParameters& parameters, Isa isa)
+    : parameters_(parameters), ring_(parameters.m) {
   const size_t levels = parameters.levels;
-  if (levels < Parameters::kFewestLevels || levels > Parameters::kMostLevels) {
-    fail(Fault::kUsage, "a modulus chain has {} to {} levels, not {}", Parameters::kFewestLevels,
-         Parameters::kMostLevels, levels);
+  if (levels < ChainParameters::kFewestLevels || levels > ChainParameters::kMostLevels) {
+    fail(Fault::kUsage, "a modulus chain has {} to {} levels, not {}",
+         ChainParameters::kFewestLevels, ChainParameters::kMostLevels, levels);
   }
   const int64_t plain = parameters.plain_modulus;
   if (plain < 2 || plain > 256 || (plain & (plain - 1)) != 0) {
     fail(Fault::kUsage, "the plaintext modulus must be a power of two up to 256, not {}", plain);
   }
-  const int64_t order = std::lcm(Transform::order_needed(ring_), plain);
+  const int64_t order = std::lcm(CyclotomicNtt::order_needed(ring_), plain);
   const size_t short_primes = std::min(levels, kShortPrimeBits.size());
-  for (size_t i = 0; i < levels + divide_up(levels, Parameters::kColumns); ++i) {
+  for (size_t i = 0; i < levels + divide_up(levels, ChainParameters::kColumns); ++i) {
     const int bits = i < short_primes ? kShortPrimeBits[i] : Prime::kMostBits;
     primes_.emplace_back(find_prime(bits, order, primes_), isa);
     bits_.push_back(std::log2(primes_.back().as_double()));
@@ -70,7 +71,7 @@ Chain::Chain(const Parameters& parameters, Isa isa) : parameters_(parameters), r
 
 PrimeSet Chain::digit(size_t column) const {
   const auto start = [&](size_t i) {
-    return divide_up(parameters_.levels * i, Parameters::kColumns);
+    return divide_up(parameters_.levels * i, ChainParameters::kColumns);
   };
   return only(start(column + 1)) - only(start(column));
 }

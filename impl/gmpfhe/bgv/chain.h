@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "gmpfhe/bgv/transform.h"
+#include "gmpfhe/bgv/cyclotomic_ntt.h"
 
 namespace reprise::gmpfhe::bgv {
 
@@ -21,7 +21,7 @@ using PrimeSet = uint64_t;
 std::vector<size_t> members(PrimeSet set);
 constexpr PrimeSet only(size_t prime) { return PrimeSet{1} << prime; }
 
-struct Parameters {
+struct ChainParameters {
   static constexpr size_t kColumns = 3;
   static constexpr size_t kFewestLevels = kColumns;
   static constexpr size_t kMostLevels = 45;
@@ -30,25 +30,25 @@ struct Parameters {
   size_t levels;              // ciphertext primes
   int64_t plain_modulus = 2;  // the largest that the keys serve: a power of two up to 256
 
-  bool operator==(const Parameters&) const = default;
+  bool operator==(const ChainParameters&) const = default;
   std::string to_text() const;
 };
 
 class Chain {
  public:
   // Refuses parameters that are out of range.
-  Chain(const Parameters& parameters, Isa isa);
+  Chain(const ChainParameters& parameters, Isa isa);
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
 
-  const Parameters& parameters() const { return parameters_; }
+  const ChainParameters& parameters() const { return parameters_; }
   const Cyclotomic& ring() const { return ring_; }
   size_t degree() const { return ring_.degree(); }
   // Of the secret key: 64, or half the degree of a toy ring.
   size_t weight() const { return std::min<size_t>(64, degree() / 2); }
 
   const Prime& prime(size_t index) const { return primes_[index]; }
-  const Transform& transform(size_t index) const { return transforms_[index]; }
+  const CyclotomicNtt& transform(size_t index) const { return transforms_[index]; }
 
   PrimeSet all() const { return only(primes_.size()) - 1; }
   PrimeSet ordinary() const { return only(parameters_.levels) - 1; }
@@ -65,11 +65,11 @@ class Chain {
   void require_same(const Chain& other, std::string_view what) const;
 
  private:
-  Parameters parameters_;
+  ChainParameters parameters_;
   Cyclotomic ring_;
   std::vector<Prime> primes_;
   std::vector<double> bits_;
-  std::vector<Transform> transforms_;
+  std::vector<CyclotomicNtt> transforms_;
   std::vector<PrimeSet> rungs_;
 };
 

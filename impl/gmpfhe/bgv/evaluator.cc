@@ -223,7 +223,7 @@ Ciphertext Evaluator::multiply(const Ciphertext& a, const Ciphertext& b) {
 
 Evaluator::Digits Evaluator::decompose(const Polynomial& part) const {
   Digits digits;
-  for (size_t column = 0; column < Parameters::kColumns; ++column) {
+  for (size_t column = 0; column < ChainParameters::kColumns; ++column) {
     const PrimeSet primes = part.primes() & chain_->digit(column);
     if (primes != 0)
       digits.emplace(column, part.extended(primes, part.primes() | chain_->special()));

@@ -10,7 +10,7 @@ std::vector<KeyRow> rows_of(const KeyRequest& request) {
   std::vector<KeyRow> rows = {{Kind::kPublic}};
   if (request.recryption) rows.push_back({Kind::kRecryptionSecret});
   const auto add_switching_key = [&](Kind kind, Automorphism automorphism) {
-    for (size_t column = 0; column < Parameters::kColumns; ++column) {
+    for (size_t column = 0; column < ChainParameters::kColumns; ++column) {
       rows.push_back({kind, automorphism, column});
     }
   };

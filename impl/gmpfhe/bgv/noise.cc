@@ -44,7 +44,7 @@ double NoiseModel::rounding(int64_t plain_modulus) const {
 
 double NoiseModel::key_switching(PrimeSet primes) const {
   double digits = std::numeric_limits<double>::lowest() / 4;
-  for (size_t column = 0; column < Parameters::kColumns; ++column) {
+  for (size_t column = 0; column < ChainParameters::kColumns; ++column) {
     digits = sum_of_independent(digits, chain_->bits(primes & chain_->digit(column)));
   }
   return digits + std::log2(uniform_) + key_row();

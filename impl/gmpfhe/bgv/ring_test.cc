@@ -111,7 +111,7 @@ TEST(BgvRing, TheCanonicalNormOfAPowerOfXIsOne) {
 }
 
 TEST(BgvRing, BadParametersAndWordsAreRefused) {
-  const auto chain_error = [](Parameters parameters) {
+  const auto chain_error = [](ChainParameters parameters) {
     return error_of([&] { Chain(parameters, select_isa()); });
   };
   EXPECT_PRED2(contains, chain_error({256, 3}), "must be odd");

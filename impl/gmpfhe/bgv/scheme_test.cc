@@ -17,7 +17,7 @@ using Values = std::vector<Slot>;
 
 class Owner {
  public:
-  explicit Owner(const Parameters& parameters)
+  explicit Owner(const ChainParameters& parameters)
       : chain(parameters, select_isa()),
         slots(chain.ring()),
         secrets(generate_secret_keys(chain, prg)) {}
@@ -63,7 +63,7 @@ class Owner {
   SecretKeys secrets;
 };
 
-class BgvScheme : public ::testing::TestWithParam<Parameters> {
+class BgvScheme : public ::testing::TestWithParam<ChainParameters> {
  protected:
   template <class Circuit, class Rule>
   void expect(Circuit circuit, Rule rule) {
@@ -135,9 +135,9 @@ TEST_P(BgvScheme, TakesTracesAndConjugates) {
 
 // 31 has one axis, 45 and 189 prime powers, and the slots of 105 and 189 are no product.
 INSTANTIATE_TEST_SUITE_P(SmallRings, BgvScheme,
-                         ::testing::Values(Parameters{31, 4}, Parameters{45, 5, 16},
-                                           Parameters{105, 4}, Parameters{189, 6, 4},
-                                           Parameters{255, 7, 256}, Parameters{771, 8}));
+                         ::testing::Values(ChainParameters{31, 4}, ChainParameters{45, 5, 16},
+                                           ChainParameters{105, 4}, ChainParameters{189, 6, 4},
+                                           ChainParameters{255, 7, 256}, ChainParameters{771, 8}));
 
 TEST(BgvNoise, SquaringIsRightUntilItIsRefused) {
   Owner owner({771, 5});

@@ -8,8 +8,8 @@
 #include "gmpfhe/ckks/decrypt.h"
 #include "gmpfhe/ckks/keygen.h"
 #include "gmpfhe/ckks/opening.h"
-#include "gmpfhe/ckks/oracle.h"
-#include "gmpfhe/ckks/seal_files.h"
+#include "gmpfhe/tasks/ckks/oracle.h"
+#include "gmpfhe/tasks/ckks/seal_files.h"
 #include "math/word_field.h"
 #include "testing/roles.h"
 #include "testing/support.h"
@@ -61,8 +61,8 @@ struct JointKey {
         shares(parties),
         secret(ring.key_limbs() * ring.degree()) {
     testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-      Engine engine(mesh, parties, select_isa(), variant);
-      shares[mesh.id()] = generate_keys(engine, mesh, parties, select_isa(), ring, keys[mesh.id()]);
+      AdditiveMpc mpc(mesh, parties, select_isa(), variant);
+      shares[mesh.id()] = generate_keys(mpc, mesh, parties, select_isa(), ring, keys[mesh.id()]);
     });
     for (const SecretShare& share : shares) ring.add(secret, share);
   }

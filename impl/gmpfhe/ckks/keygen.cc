@@ -11,18 +11,20 @@ namespace {
 // Larger batches take fewer rounds and more memory.
 constexpr size_t kSamplesPerBatch = size_t{1} << 18;
 
-size_t rows_per_batch(const Parameters& parameters) { return kSamplesPerBatch / parameters.degree; }
+size_t rows_per_batch(const RingParameters& parameters) {
+  return kSamplesPerBatch / parameters.degree;
+}
 
 // This party's shares of the secret key, and of what switching keys encrypt.
 class Secret {
  public:
-  Secret(Engine& engine, const Ring& ring)
+  Secret(AdditiveMpc& mpc, const Ring& ring)
       : ring_(ring),
-        key_(share_ternary(engine, ring.degree(), ring.parameters().primes)),
+        key_(share_ternary(mpc, ring.degree(), ring.parameters().primes)),
         scratch_(key_.size()) {
     ring.to_points(key_);
     const Primes data_primes = Primes(ring.parameters().primes).first(ring.key_limbs() - 1);
-    square_ = square(engine, key_.first(data_primes.size() * ring.degree()), data_primes);
+    square_ = square(mpc, key_.first(data_primes.size() * ring.degree()), data_primes);
   }
 
   // Turns a share of e into a share of the row's b.
@@ -48,9 +50,9 @@ class Secret {
 };
 
 // The engine lays out a batch by prime. This lays it out by polynomial.
-Residues share_errors(Engine& engine, const Ring& ring, size_t polynomials) {
+Residues share_errors(AdditiveMpc& mpc, const Ring& ring, size_t polynomials) {
   const size_t degree = ring.degree();
-  const Residues by_prime = share_gaussian(engine, polynomials * degree, ring.parameters().primes);
+  const Residues by_prime = share_gaussian(mpc, polynomials * degree, ring.parameters().primes);
   Residues errors(by_prime.size());
   for (size_t i = 0; i < polynomials; ++i) {
     for (size_t j = 0; j < ring.key_limbs(); ++j) {
@@ -63,17 +65,17 @@ Residues share_errors(Engine& engine, const Ring& ring, size_t polynomials) {
 
 }  // namespace
 
-SecretShare generate_keys(Engine& engine, net::Mesh& mesh, size_t parties, Isa isa,
+SecretShare generate_keys(AdditiveMpc& mpc, net::Mesh& mesh, size_t parties, Isa isa,
                           const Ring& ring, PublicKeys& keys) {
-  Prg common(engine.common_seed(), isa);
-  Secret secret(engine, ring);
+  Prg common(mpc.common_seed(), isa);
+  Secret secret(mpc, ring);
   Opener opener(mesh, parties, ring, ring.key_limbs());
   const size_t words = ring.key_limbs() * ring.degree();
 
   const std::vector<KeyRow> rows = keys.rows(ring);
   for (std::span<const KeyRow> left = rows; !left.empty();) {
     const auto batch = left.first(std::min(left.size(), rows_per_batch(ring.parameters())));
-    const Residues shares = share_errors(engine, ring, batch.size());
+    const Residues shares = share_errors(mpc, ring, batch.size());
     for (size_t i = 0; i < batch.size(); ++i) {
       ring.sample_uniform(common, part_of(batch[i].ciphertext, 1));
       secret.encrypt(batch[i], shares.subspan(i * words, words));
@@ -87,7 +89,7 @@ SecretShare generate_keys(Engine& engine, net::Mesh& mesh, size_t parties, Isa i
   return std::move(secret).release();
 }
 
-size_t keygen_memory_bytes(const Parameters& parameters, size_t rotations) {
+size_t keygen_memory_bytes(const RingParameters& parameters, size_t rotations) {
   const size_t rows = 1 + (1 + rotations) * parameters.data_primes();
   return (3 + 2 * std::min(rows, rows_per_batch(parameters))) * parameters.polynomial_bytes();
 }

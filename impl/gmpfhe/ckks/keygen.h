@@ -5,15 +5,15 @@
 #pragma once
 
 #include "gmpfhe/ckks/keys.h"
-#include "gmpfhe/mpc/engine.h"
+#include "gmpfhe/mpc/additive_mpc.h"
 
 namespace reprise::gmpfhe::ckks {
 
 // Fills in `keys`, which end up the same at every party.
-SecretShare generate_keys(Engine& engine, net::Mesh& mesh, size_t parties, Isa isa,
+SecretShare generate_keys(AdditiveMpc& mpc, net::Mesh& mesh, size_t parties, Isa isa,
                           const Ring& ring, PublicKeys& keys);
 
 // What that needs besides the engine, the ring and the keys.
-size_t keygen_memory_bytes(const Parameters& parameters, size_t rotations);
+size_t keygen_memory_bytes(const RingParameters& parameters, size_t rotations);
 
 }  // namespace reprise::gmpfhe::ckks

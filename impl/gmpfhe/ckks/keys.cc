@@ -27,7 +27,7 @@ PublicKeys::PublicKeys(const Ring& ring, Rotations steps) : rotations(std::move(
 }
 
 // SEAL's memory pool grows in steps of a twentieth.
-size_t PublicKeys::memory_bytes(const Parameters& parameters, size_t rotations) {
+size_t PublicKeys::memory_bytes(const RingParameters& parameters, size_t rotations) {
   return (2 * parameters.polynomial_bytes() + (1 + rotations) * parameters.switching_key_bytes()) *
          11 / 10;
 }

@@ -29,7 +29,7 @@ class PublicKeys {
   // Of the right shape, and all zeros.
   PublicKeys(const Ring& ring, Rotations steps);
 
-  static size_t memory_bytes(const Parameters& parameters, size_t rotations);
+  static size_t memory_bytes(const RingParameters& parameters, size_t rotations);
 
   std::vector<KeyRow> rows(const Ring& ring);
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "core/error.h"
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 
 namespace reprise::gmpfhe::ckks {
 namespace {
@@ -48,15 +48,15 @@ Rotations rotations_of_cnn(size_t slots) {
 
 }  // namespace
 
-size_t Parameters::modulus_bits() const {
+size_t RingParameters::modulus_bits() const {
   size_t bits = 0;
   for (const uint64_t prime : primes) bits += std::bit_width(prime);
   return bits;
 }
 
-bool Parameters::is_secure() const { return modulus_bits() <= secure_modulus_bits(degree); }
+bool RingParameters::is_secure() const { return modulus_bits() <= secure_modulus_bits(degree); }
 
-std::string Parameters::text() const {
+std::string RingParameters::text() const {
   std::string bits;
   for (const uint64_t prime : primes) {
     bits += fmt::format("{}{}", bits.empty() ? "" : ",", std::bit_width(prime));
@@ -65,33 +65,33 @@ std::string Parameters::text() const {
 }
 
 bool is_degree(size_t degree) {
-  return std::has_single_bit(degree) && degree >= Parameters::kSmallestDegree &&
-         degree <= Parameters::kLargestDegree;
+  return std::has_single_bit(degree) && degree >= RingParameters::kSmallestDegree &&
+         degree <= RingParameters::kLargestDegree;
 }
 
-Parameters parameters_with(size_t degree, const std::vector<int>& prime_bits) {
-  Parameters parameters{degree, {}};
+RingParameters parameters_with(size_t degree, const std::vector<int>& prime_bits) {
+  RingParameters parameters{degree, {}};
   for (const seal::Modulus& prime : seal::CoeffModulus::Create(degree, prime_bits)) {
     parameters.primes.push_back(prime.value());
   }
   return parameters;
 }
 
-Parameters parse_parameters(std::string_view text) {
+RingParameters parse_parameters(std::string_view text) {
   const auto refuse = [&](const std::string& cause) {
     fail(Fault::kUsage, "--parameters is '{}'; {}", printable(text), cause);
   };
   const std::vector<std::string_view> words = split(spelled_out(text), ":, ");
-  if (words.size() < 3 || words.size() > 1 + Parameters::kMostPrimes) {
+  if (words.size() < 3 || words.size() > 1 + RingParameters::kMostPrimes) {
     refuse(
         fmt::format("it must be default, paper, toy, or a degree and the bits of 2 to {} "
                     "primes, as in 8192:54,50,50,60",
-                    Parameters::kMostPrimes));
+                    RingParameters::kMostPrimes));
   }
   const size_t degree = parse_unsigned(words[0]).value_or(0);
   if (!is_degree(degree)) {
     refuse(fmt::format("the degree must be a power of two from {} to {}",
-                       Parameters::kSmallestDegree, Parameters::kLargestDegree));
+                       RingParameters::kSmallestDegree, RingParameters::kLargestDegree));
   }
   std::vector<int> prime_bits;
   for (size_t i = 1; i < words.size(); ++i) {
@@ -117,7 +117,7 @@ Option allow_insecure_option() {
   return Option::flag("allow-insecure", "Accept parameters below 128 bits of security");
 }
 
-void refuse_insecure(const Parameters& parameters, const Options& options) {
+void refuse_insecure(const RingParameters& parameters, const Options& options) {
   if (parameters.is_secure() || options.flag("allow-insecure")) return;
   fail(Fault::kUsage,
        "the parameters {} are insecure: their modulus has {} bits, and 128-bit security allows {} "
@@ -125,7 +125,7 @@ void refuse_insecure(const Parameters& parameters, const Options& options) {
        parameters.text(), parameters.modulus_bits(), secure_modulus_bits(parameters.degree));
 }
 
-Rotations parse_rotations(std::string_view text, const Parameters& parameters) {
+Rotations parse_rotations(std::string_view text, const RingParameters& parameters) {
   const size_t slots = parameters.slots();
   std::set<size_t> steps;
   for (const std::string_view word : split(text, ",; ")) {

@@ -10,7 +10,7 @@
 
 namespace reprise::gmpfhe::ckks {
 
-struct Parameters {
+struct RingParameters {
   static constexpr size_t kSmallestDegree = 16;
   static constexpr size_t kLargestDegree = 32768;
   static constexpr size_t kMostPrimes = 16;
@@ -18,7 +18,7 @@ struct Parameters {
   size_t degree;
   std::vector<uint64_t> primes;  // the last is the special one, which only keys have
 
-  bool operator==(const Parameters&) const = default;
+  bool operator==(const RingParameters&) const = default;
 
   size_t slots() const { return degree / 2; }
   size_t data_primes() const { return primes.size() - 1; }
@@ -34,20 +34,20 @@ struct Parameters {
 bool is_degree(size_t degree);
 
 // SEAL's choice of primes with these sizes.
-Parameters parameters_with(size_t degree, const std::vector<int>& prime_bits);
+RingParameters parameters_with(size_t degree, const std::vector<int>& prime_bits);
 
 // "default", "paper", "toy", or a degree and the primes' bits, as in "8192:54,50,50,60".
-Parameters parse_parameters(std::string_view text);
+RingParameters parse_parameters(std::string_view text);
 
 Option parameters_option();
 Option allow_insecure_option();
-void refuse_insecure(const Parameters& parameters, const Options& options);
+void refuse_insecure(const RingParameters& parameters, const Options& options);
 
 // Steps to the left, each from 1 to the number of slots less one, ascending.
 using Rotations = std::vector<size_t>;
 constexpr size_t kMostRotations = 64;
 
 // "none", "cnn", or steps such as "1,2,-4".
-Rotations parse_rotations(std::string_view text, const Parameters& parameters);
+Rotations parse_rotations(std::string_view text, const RingParameters& parameters);
 
 }  // namespace reprise::gmpfhe::ckks

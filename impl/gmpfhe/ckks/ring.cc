@@ -21,7 +21,7 @@ class SystemSeeds final : public seal::UniformRandomGeneratorFactory {
   }
 };
 
-std::unique_ptr<seal::SEALContext> make_context(const Parameters& parameters) {
+std::unique_ptr<seal::SEALContext> make_context(const RingParameters& parameters) {
   seal::EncryptionParameters chosen(seal::scheme_type::ckks);
   chosen.set_poly_modulus_degree(parameters.degree);
   chosen.set_coeff_modulus({parameters.primes.begin(), parameters.primes.end()});
@@ -48,7 +48,7 @@ size_t words_per_part(const seal::Ciphertext& ciphertext) {
 
 }  // namespace
 
-Ring::Ring(Parameters parameters)
+Ring::Ring(RingParameters parameters)
     : parameters_(std::move(parameters)),
       context_(make_context(parameters_)),
       encoder_(std::make_unique<seal::CKKSEncoder>(*context_)) {}
@@ -56,7 +56,7 @@ Ring::Ring(Parameters parameters)
 Ring::~Ring() = default;
 
 // Every level has NTT tables of its own, for its primes and for as many auxiliary ones.
-size_t Ring::memory_bytes(const Parameters& parameters) {
+size_t Ring::memory_bytes(const RingParameters& parameters) {
   return (5 * parameters.primes.size() + 32) * parameters.polynomial_bytes();
 }
 

@@ -28,12 +28,12 @@ using LevelId = std::array<uint64_t, 4>;  // SEAL's parms_id
 
 class Ring {
  public:
-  explicit Ring(Parameters parameters);
+  explicit Ring(RingParameters parameters);
   ~Ring();
 
-  static size_t memory_bytes(const Parameters& parameters);
+  static size_t memory_bytes(const RingParameters& parameters);
 
-  const Parameters& parameters() const { return parameters_; }
+  const RingParameters& parameters() const { return parameters_; }
   const seal::SEALContext& context() const { return *context_; }
   size_t degree() const { return parameters_.degree; }
   uint64_t prime(size_t limb) const { return parameters_.primes[limb]; }
@@ -74,7 +74,7 @@ class Ring {
   seal::Ciphertext blank_ciphertext(size_t limbs, double scale = 1, size_t parts = 2) const;
 
  private:
-  Parameters parameters_;
+  RingParameters parameters_;
   std::unique_ptr<seal::SEALContext> context_;
   std::unique_ptr<seal::CKKSEncoder> encoder_;
 };

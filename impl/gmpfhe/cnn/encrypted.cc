@@ -17,11 +17,11 @@ constexpr size_t kFewestScaleBits = 50;  // fewer would drown the scores in the 
 constexpr size_t kHeadroomBits = 6;      // holds scores up to 3,000
 constexpr size_t kMostStepsPerRotation = 4;
 
-size_t scale_bits(const ckks::Parameters& parameters) {
+size_t scale_bits(const ckks::RingParameters& parameters) {
   return std::bit_width(parameters.primes[1]);
 }
 
-size_t first_limbs(const ckks::Parameters& parameters) {
+size_t first_limbs(const ckks::RingParameters& parameters) {
   const bool has_room = std::cmp_greater_equal(std::bit_width(parameters.primes[0]),
                                                scale_bits(parameters) + kHeadroomBits);
   return kDepth + (has_room ? 1 : 2);
@@ -35,7 +35,7 @@ size_t keyed_divisor(const ckks::Ring& ring, const ckks::PublicKeys& keys, size_
 
 }  // namespace
 
-void Layout::check(const ckks::Parameters& parameters) {
+void CiphertextLevels::check(const ckks::RingParameters& parameters) {
   bool fits = parameters.slots() >= Packing::kBlock && scale_bits(parameters) >= kFewestScaleBits &&
               parameters.data_primes() >= first_limbs(parameters);
   for (size_t j = 1; fits && j < first_limbs(parameters); ++j) {
@@ -48,17 +48,17 @@ void Layout::check(const ckks::Parameters& parameters) {
        parameters.text(), 2 * Packing::kBlock, kDepth + 1, kFewestScaleBits);
 }
 
-Layout::Layout(const ckks::Ring& ring)
+CiphertextLevels::CiphertextLevels(const ckks::Ring& ring)
     : ring_(ring),
       packing_(ring.parameters().slots()),
       scale_(std::ldexp(1, static_cast<int>(scale_bits(ring.parameters())))),
       first_limbs_(first_limbs(ring.parameters())) {}
 
-std::vector<Ciphertext> Layout::blank_image() const {
+std::vector<Ciphertext> CiphertextLevels::blank_image() const {
   return {packing_.image_vectors(), ring_.blank_ciphertext(first_limbs_, scale_)};
 }
 
-Model<Ciphertext> Layout::blank_model() const {
+Model<Ciphertext> CiphertextLevels::blank_model() const {
   Model<Ciphertext> model;
   for (size_t layer = 0; layer < kLayers; ++layer) {
     model[layer].weights.assign(layer == 0 ? packing_.image_vectors() : packing_.diagonals(),
@@ -68,14 +68,16 @@ Model<Ciphertext> Layout::blank_model() const {
   return model;
 }
 
-std::vector<Ciphertext> Layout::encrypt(const seal::PublicKey& key, const Image& image) const {
+std::vector<Ciphertext> CiphertextLevels::encrypt(const seal::PublicKey& key,
+                                                  const Image& image) const {
   const std::vector<Vector> packed = packing_.pack(image);
   std::vector<Ciphertext> encrypted = blank_image();
   for (size_t i = 0; i < packed.size(); ++i) encrypt_into(key, packed[i], encrypted[i]);
   return encrypted;
 }
 
-Model<Ciphertext> Layout::encrypt(const seal::PublicKey& key, const Network& network) const {
+Model<Ciphertext> CiphertextLevels::encrypt(const seal::PublicKey& key,
+                                            const Classifier& network) const {
   const Model<Vector> packed = packing_.pack(network);
   Model<Ciphertext> model = blank_model();
   for (size_t layer = 0; layer < kLayers; ++layer) {
@@ -89,13 +91,13 @@ Model<Ciphertext> Layout::encrypt(const seal::PublicKey& key, const Network& net
 
 // Most of the error is the noise of the last weights times the squared units, which are large. So
 // those weights get three more bits, and the units give them up.
-double Layout::weight_scale(size_t layer) const {
+double CiphertextLevels::weight_scale(size_t layer) const {
   constexpr std::array<double, kLayers> kExtraBits = {0, -1.5, 3};
   return scale_ * std::exp2(kExtraBits[layer]);
 }
 
 // A product multiplies the scales, and then the last prime is divided out.
-Ciphertext Layout::blank_output(size_t layer) const {
+Ciphertext CiphertextLevels::blank_output(size_t layer) const {
   const auto rescaled = [&](double scale, size_t limbs) {
     return scale / static_cast<double>(ring_.prime(limbs - 1));
   };
@@ -107,8 +109,8 @@ Ciphertext Layout::blank_output(size_t layer) const {
   return ring_.blank_ciphertext(input_limbs(layer) - 1, scale);
 }
 
-void Layout::encrypt_into(const seal::PublicKey& key, const Vector& values,
-                          Ciphertext& blank) const {
+void CiphertextLevels::encrypt_into(const seal::PublicKey& key, const Vector& values,
+                                    Ciphertext& blank) const {
   const seal::Plaintext plaintext =
       ring_.encode({values.begin(), values.end()}, blank.scale(), blank.coeff_modulus_size());
   seal::Encryptor(ring_.context(), key).encrypt(plaintext, blank);

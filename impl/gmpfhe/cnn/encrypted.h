@@ -16,12 +16,12 @@ namespace reprise::gmpfhe::cnn {
 using seal::Ciphertext;
 
 // The level and scale of every ciphertext. They follow from the parameters, so only words travel.
-class Layout {
+class CiphertextLevels {
  public:
   // Refuses parameters that cannot carry the network.
-  static void check(const ckks::Parameters& parameters);
+  static void check(const ckks::RingParameters& parameters);
 
-  explicit Layout(const ckks::Ring& ring);
+  explicit CiphertextLevels(const ckks::Ring& ring);
 
   const Packing& packing() const { return packing_; }
   std::vector<Ciphertext> blank_image() const;
@@ -29,7 +29,7 @@ class Layout {
   Ciphertext blank_scores() const { return blank_output(kLayers - 1); }
 
   std::vector<Ciphertext> encrypt(const seal::PublicKey& key, const Image& image) const;
-  Model<Ciphertext> encrypt(const seal::PublicKey& key, const Network& network) const;
+  Model<Ciphertext> encrypt(const seal::PublicKey& key, const Classifier& network) const;
 
  private:
   size_t input_limbs(size_t layer) const { return first_limbs_ - 2 * layer; }

@@ -23,13 +23,13 @@ std::array<double, Outputs> dense_on_squares(const Weights<Inputs, Outputs>& wei
 
 }  // namespace
 
-const Network& Network::trained() {
+const Classifier& Classifier::trained() {
   const std::span stored(reprise_cnn_weights_begin, reprise_cnn_weights_end);
-  if (stored.size() != sizeof(Network)) throw std::logic_error("the weights have another shape");
-  return *reinterpret_cast<const Network*>(stored.data());
+  if (stored.size() != sizeof(Classifier)) throw std::logic_error("the weights have another shape");
+  return *reinterpret_cast<const Classifier*>(stored.data());
 }
 
-Scores Network::scores(const Image& image) const {
+Scores Classifier::scores(const Image& image) const {
   std::array<double, kFeatures> features;
   for (size_t feature = 0; feature < kFeatures; ++feature) {
     const size_t kernel = feature % kKernels;

@@ -27,12 +27,12 @@ struct Weights {
   std::array<float, Outputs> bias;
 };
 
-struct Network {
+struct Classifier {
   Weights<kTaps, kKernels> convolution;
   Weights<kFeatures, kHidden> hidden;
   Weights<kHidden, kClasses> output;
 
-  static const Network& trained();
+  static const Classifier& trained();
 
   Scores scores(const Image& image) const;
 };

@@ -52,7 +52,7 @@ std::vector<Vector> Packing::pack(const Image& image) const {
   return packed;
 }
 
-Model<Vector> Packing::pack(const Network& network) const {
+Model<Vector> Packing::pack(const Classifier& network) const {
   const auto kernel = [](size_t i) { return (i - kFirstFeature) % kKernels; };
   const auto unit = [&](size_t block, size_t i) { return block * diagonals() + i % diagonals(); };
   Model<Vector> model;

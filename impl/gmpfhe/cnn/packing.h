@@ -21,7 +21,7 @@ namespace reprise::gmpfhe::cnn {
 using Vector = std::vector<double>;
 
 template <class Value>
-struct Layer {
+struct NetworkLayer {
   std::vector<Value> weights;
   Value bias;
 };
@@ -29,7 +29,7 @@ struct Layer {
 constexpr size_t kLayers = 3;
 
 template <class Value>
-using Model = std::array<Layer<Value>, kLayers>;
+using Model = std::array<NetworkLayer<Value>, kLayers>;
 
 class Packing {
  public:
@@ -43,7 +43,7 @@ class Packing {
   std::vector<size_t> rotations() const;
 
   std::vector<Vector> pack(const Image& image) const;
-  Model<Vector> pack(const Network& network) const;
+  Model<Vector> pack(const Classifier& network) const;
   Vector pack(const Scores& scores) const;    // as evaluate() leaves them
   Scores unpack(const Vector& output) const;  // the mean of their copies
 
@@ -58,7 +58,7 @@ class Packing {
         math.add(value, rotated);
       }
     };
-    const auto dense_on_squares = [&](const Layer<Value>& layer, const Value& inputs) {
+    const auto dense_on_squares = [&](const NetworkLayer<Value>& layer, const Value& inputs) {
       Value squares = math.multiply(inputs, inputs);
       math.reduce(squares);
       Value sum = math.multiply(squares, layer.weights[0]);

@@ -13,8 +13,8 @@ TEST(Packing, LeavesTheScoresAndNothingElseAtEverySize) {
     Image image;
     testing::fill_randomly(generator, image);
     const Packing packing(slots);
-    const Vector output = packing.evaluate_in_clear(packing.pack(Network::trained()), image);
-    const Scores scores = Network::trained().scores(image);
+    const Vector output = packing.evaluate_in_clear(packing.pack(Classifier::trained()), image);
+    const Scores scores = Classifier::trained().scores(image);
     const Vector expected = packing.pack(scores);
     for (size_t i = 0; i < slots; ++i) ASSERT_NEAR(output[i], expected[i], 1e-9) << slots;
     EXPECT_LT(largest_difference(packing.unpack(output), scores), 1e-9);

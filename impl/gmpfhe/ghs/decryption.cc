@@ -5,11 +5,11 @@
 
 namespace reprise::gmpfhe::ghs {
 
-Decryption::Decryption(Engine& engine, const bgv::Chain& chain) : engine_(engine), chain_(chain) {
+Decryption::Decryption(AdditiveMpc& mpc, const bgv::Chain& chain) : mpc_(mpc), chain_(chain) {
   const uint64_t prime = chain.prime(0).value();
   modulus_ = to_wires(Shares(64 * words_for(chain.degree()), prime), std::bit_width(prime));
-  for (Group group = engine.everyone(); group.size() > 1; group = group.half_with(engine.id())) {
-    stages_.push_front({group, Gates(engine, group)});
+  for (PartyRange group = mpc.everyone(); group.size() > 1; group = group.half_with(mpc.id())) {
+    stages_.push_front({group, Gates(mpc, group)});
   }
   for (Stage& stage : stages_) {
     stage.gates.rehearse([&] { add_halves(stage, modulus_); });
@@ -19,7 +19,7 @@ Decryption::Decryption(Engine& engine, const bgv::Chain& chain) : engine_(engine
 
 Number Decryption::add_halves(Stage& stage, const Number& half_sum) const {
   const Number zero(half_sum.size(), Bits(half_sum[0].size()));
-  const bool lower = stage.group.lower_half().has(engine_.id());
+  const bool lower = stage.group.lower_half().has(mpc_.id());
   return add_modulo(stage.gates, lower ? half_sum : zero, lower ? zero : half_sum, modulus_);
 }
 
@@ -33,7 +33,7 @@ Bits Decryption::share_plaintext(const bgv::Ciphertext& ciphertext,
     fail(Fault::kUsage,
          "decryption takes a ciphertext of the first prime, and a plaintext modulo 2");
   }
-  const bool is_first = engine_.id() == 0;
+  const bool is_first = mpc_.id() == 0;
   bgv::Polynomial phase = is_first ? ciphertext.parts.at(0) : bgv::Polynomial(chain_, bgv::only(0));
   phase.add_product(ciphertext.parts.at(1), key_share);
 
@@ -51,18 +51,18 @@ Bits Decryption::share_plaintext(const bgv::Ciphertext& ciphertext,
   return sum[0] ^ Bits(sum[0].size(), -(half & 1));
 }
 
-bgv::Plaintext open_to_party_zero(Engine& engine, Bits share, size_t degree) {
+bgv::Plaintext open_to_party_zero(AdditiveMpc& mpc, Bits share, size_t degree) {
   const MutableBytes ours = mutable_bytes_of(share.words);
-  if (engine.id() != 0) {
-    std::copy(ours.begin(), ours.end(), engine.postbox().to(0, ours.size()).begin());
-    engine.postbox().exchange();
+  if (mpc.id() != 0) {
+    std::copy(ours.begin(), ours.end(), mpc.postbox().to(0, ours.size()).begin());
+    mpc.postbox().exchange();
     return {};
   }
   std::vector<Bytes> received;
-  for (const size_t peer : engine.everyone().without(0)) {
-    received.emplace_back(engine.postbox().from(peer, ours.size()));
+  for (const size_t peer : mpc.everyone().without(0)) {
+    received.emplace_back(mpc.postbox().from(peer, ours.size()));
   }
-  engine.postbox().exchange();
+  mpc.postbox().exchange();
   for (const Bytes theirs : received) {
     std::transform(ours.begin(), ours.end(), theirs.begin(), ours.begin(), std::bit_xor<>());
   }

@@ -17,7 +17,7 @@ namespace reprise::gmpfhe::ghs {
 class Decryption {
  public:
   // Makes the triples, which do not depend on it.
-  Decryption(Engine& engine, const bgv::Chain& chain);
+  Decryption(AdditiveMpc& mpc, const bgv::Chain& chain);
 
   // Our XOR share of each coefficient of the plaintext.
   Bits share_plaintext(const bgv::Ciphertext& ciphertext, const bgv::Polynomial& key_share) &&;
@@ -25,19 +25,19 @@ class Decryption {
  private:
   // One step of Figure 5's tree: the two halves of a group add what each of them shares.
   struct Stage {
-    Group group;
+    PartyRange group;
     Gates gates;
   };
 
   Number add_halves(Stage& stage, const Number& half_sum) const;
 
-  Engine& engine_;
+  AdditiveMpc& mpc_;
   const bgv::Chain& chain_;
   Number modulus_;
   std::deque<Stage> stages_;  // smallest group first
 };
 
 // Empty for the other parties.
-bgv::Plaintext open_to_party_zero(Engine& engine, Bits share, size_t degree);
+bgv::Plaintext open_to_party_zero(AdditiveMpc& mpc, Bits share, size_t degree);
 
 }  // namespace reprise::gmpfhe::ghs

@@ -6,8 +6,8 @@
 #include "gmpfhe/bgv/scheme.h"
 #include "gmpfhe/ghs/aes_circuit.h"
 #include "gmpfhe/ghs/decryption.h"
+#include "gmpfhe/ghs/key_plan.h"
 #include "gmpfhe/ghs/keygen.h"
-#include "gmpfhe/ghs/plan.h"
 #include "testing/roles.h"
 #include "testing/support.h"
 
@@ -25,7 +25,7 @@ void expect_aes(int64_t m, bool bootstrap, size_t lanes) {
   const AesLayout layout(m);
   const AesCircuit circuit(layout, bootstrap);
   AesCircuit::Schedule schedule;
-  const Plan plan =
+  const KeyPlan plan =
       make_plan({m, 0, bootstrap ? 256 : 2}, select_isa(), [&](bgv::Evaluator& evaluator) {
         schedule = circuit.schedule(evaluator);
         return schedule.size() <= 2;
@@ -78,10 +78,10 @@ void expect_sound_keys(size_t parties, Variant variant, int64_t m) {
   const Chain chain({m, 3, 256}, select_isa());
   const std::vector<KeyRow> rows = bgv::rows_of({{2}, true});
   testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-    Engine engine(mesh, parties, select_isa(), variant);
-    const bgv::SecretKeys shares = share_secrets(engine, chain, true);
+    AdditiveMpc mpc(mesh, parties, select_isa(), variant);
+    const bgv::SecretKeys shares = share_secrets(mpc, chain, true);
     const std::vector<Polynomial> opened =
-        open_polynomials(engine, std::vector{shares.key, shares.square, *shares.recryption_key});
+        open_polynomials(mpc, std::vector{shares.key, shares.square, *shares.recryption_key});
     const bgv::SecretKeys secrets{opened[0], opened[1], opened[2]};
     EXPECT_GT(shares.key.norm_bits(), 60);  // a share is not small
     EXPECT_NE(power_basis_of(opened[0]), power_basis_of(opened[2]));
@@ -97,7 +97,7 @@ void expect_sound_keys(size_t parties, Variant variant, int64_t m) {
 
     std::set<std::vector<int64_t>> seen;
     double squares = 0;
-    generate_rows(engine, select_isa(), shares, rows,
+    generate_rows(mpc, select_isa(), shares, rows,
                   [&](const KeyRow& row, Polynomial b, const Polynomial& a) {
                     b.add(secrets.body(row, a, Polynomial(chain, chain.all())), -1);
                     b.divide(row.kind == KeyRow::Kind::kPublic ? 2 : 256);
@@ -146,13 +146,13 @@ TEST(GhsDecryption, CentresBeforeItTakesTheLowestBit) {
     ciphertext.parts[0].add(mask, -1);
 
     testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-      Engine engine(mesh, parties, select_isa(), Variant::kPaper);
+      AdditiveMpc mpc(mesh, parties, select_isa(), Variant::kPaper);
       const auto share = [&] {
-        return Decryption(engine, chain).share_plaintext(ciphertext, shares[mesh.id()]);
+        return Decryption(mpc, chain).share_plaintext(ciphertext, shares[mesh.id()]);
       };
       const Bits ours = share();
       EXPECT_NE(ours.words, share().words);  // masks are fresh
-      EXPECT_EQ(open_to_party_zero(engine, ours, chain.degree()),
+      EXPECT_EQ(open_to_party_zero(mpc, ours, chain.degree()),
                 mesh.id() == 0 ? expected : bgv::Plaintext());
     });
   }

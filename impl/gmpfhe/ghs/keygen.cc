@@ -18,32 +18,32 @@ std::vector<uint64_t> values_of(const bgv::Chain& chain, bgv::PrimeSet primes) {
   return values;
 }
 
-Polynomial share_sparse(Engine& engine, const bgv::Chain& chain) {
+Polynomial share_sparse(AdditiveMpc& mpc, const bgv::Chain& chain) {
   return Polynomial::from_power_basis(
       chain, chain.all(),
-      share_fixed_weight(engine, chain.degree(), chain.weight(), values_of(chain, chain.all())),
+      share_fixed_weight(mpc, chain.degree(), chain.weight(), values_of(chain, chain.all())),
       chain.degree());
 }
 
 }  // namespace
 
-bgv::SecretKeys share_secrets(Engine& engine, const bgv::Chain& chain, bool recryption) {
-  Polynomial key = share_sparse(engine, chain);
-  const Residues squared = square(engine, key.restricted(chain.ordinary()).to_words(),
-                                  values_of(chain, chain.ordinary()));
+bgv::SecretKeys share_secrets(AdditiveMpc& mpc, const bgv::Chain& chain, bool recryption) {
+  Polynomial key = share_sparse(mpc, chain);
+  const Residues squared =
+      square(mpc, key.restricted(chain.ordinary()).to_words(), values_of(chain, chain.ordinary()));
   bgv::SecretKeys shares{std::move(key), Polynomial::from_words(chain, chain.ordinary(), squared)};
-  if (recryption) shares.recryption_key = share_sparse(engine, chain);
+  if (recryption) shares.recryption_key = share_sparse(mpc, chain);
   return shares;
 }
 
-void generate_rows(Engine& engine, Isa isa, const bgv::SecretKeys& shares,
+void generate_rows(AdditiveMpc& mpc, Isa isa, const bgv::SecretKeys& shares,
                    std::span<const bgv::KeyRow> rows, const OnRow& on_row) {
   const bgv::Chain& chain = shares.key.chain();
-  Prg common(engine.common_seed(), isa);
+  Prg common(mpc.common_seed(), isa);
   while (!rows.empty()) {
     const auto batch = rows.first(std::min(rows.size(), rows_per_batch(chain)));
     const size_t samples = batch.size() * chain.degree();
-    const Residues errors = share_gaussian(engine, samples, values_of(chain, chain.all()));
+    const Residues errors = share_gaussian(mpc, samples, values_of(chain, chain.all()));
     std::vector<Polynomial> masks;
     std::vector<Polynomial> bodies;
     for (const bgv::KeyRow& row : batch) {
@@ -53,7 +53,7 @@ void generate_rows(Engine& engine, Isa isa, const bgv::SecretKeys& shares,
       masks.push_back(Polynomial::uniform(chain, row.primes(chain), common));
       bodies.push_back(shares.body(row, masks.back(), error));
     }
-    bodies = open_polynomials(engine, bodies);
+    bodies = open_polynomials(mpc, bodies);
     for (size_t i = 0; i < batch.size(); ++i) {
       on_row(batch[i], std::move(bodies[i]), std::move(masks[i]));
     }
@@ -62,13 +62,13 @@ void generate_rows(Engine& engine, Isa isa, const bgv::SecretKeys& shares,
 }
 
 // The words of 16 parties add up to far less than 2^63, so all primes share one opening.
-std::vector<Polynomial> open_polynomials(Engine& engine, std::span<const Polynomial> shares) {
+std::vector<Polynomial> open_polynomials(AdditiveMpc& mpc, std::span<const Polynomial> shares) {
   Shares words;
   for (const Polynomial& share : shares) {
     const Buffer<uint64_t> more = share.to_words();
     words.insert(words.end(), more.begin(), more.end());
   }
-  engine.open(engine.everyone(), Modulus(uint64_t{1} << 63), words);
+  mpc.open(mpc.everyone(), Modulus(uint64_t{1} << 63), words);
 
   std::vector<Polynomial> sums;
   uint64_t* next = words.data();

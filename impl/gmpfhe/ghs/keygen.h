@@ -3,20 +3,20 @@
 #pragma once
 
 #include "gmpfhe/bgv/keys.h"
-#include "gmpfhe/mpc/engine.h"
+#include "gmpfhe/mpc/additive_mpc.h"
 
 namespace reprise::gmpfhe::ghs {
 
 // This party's shares.
-bgv::SecretKeys share_secrets(Engine& engine, const bgv::Chain& chain, bool recryption);
+bgv::SecretKeys share_secrets(AdditiveMpc& mpc, const bgv::Chain& chain, bool recryption);
 
 // Opens each row to all parties, and calls on_row(row, b, a).
 using OnRow = std::function<void(const bgv::KeyRow&, bgv::Polynomial, bgv::Polynomial)>;
-void generate_rows(Engine& engine, Isa isa, const bgv::SecretKeys& shares,
+void generate_rows(AdditiveMpc& mpc, Isa isa, const bgv::SecretKeys& shares,
                    std::span<const bgv::KeyRow> rows, const OnRow& on_row);
 
 // The sums of all parties' shares, in one exchange.
-std::vector<bgv::Polynomial> open_polynomials(Engine& engine,
+std::vector<bgv::Polynomial> open_polynomials(AdditiveMpc& mpc,
                                               std::span<const bgv::Polynomial> shares);
 
 // Besides the engine and the keys themselves.

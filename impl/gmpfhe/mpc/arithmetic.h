@@ -2,7 +2,7 @@
 // whole number of words, and a tuple is used once.
 #pragma once
 
-#include "gmpfhe/mpc/engine.h"
+#include "gmpfhe/mpc/additive_mpc.h"
 
 namespace reprise::gmpfhe {
 
@@ -14,19 +14,19 @@ struct Triples {
 };
 
 // Straight from OT: it takes no tuple, and opens nothing.
-Shares square_by_ot(Engine& engine, Group group, const Modulus& modulus, const Shares& x);
+Shares square_by_ot(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus, const Shares& x);
 
-Triples make_triples(Engine& engine, Group group, const Modulus& modulus, size_t count);
+Triples make_triples(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus, size_t count);
 
 // Shares of a, a^2, ..., a^degree for uniform a. An even power costs half a triple.
-std::vector<Shares> make_powers(Engine& engine, Group group, const Modulus& modulus, size_t count,
-                                size_t degree);
+std::vector<Shares> make_powers(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus,
+                                size_t count, size_t degree);
 
-Shares multiply(Engine& engine, Group group, const Modulus& modulus, const Shares& x,
+Shares multiply(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus, const Shares& x,
                 const Shares& y);
 
 // A public polynomial, constant term first, at each x. It opens one masked value for each.
-Shares evaluate(Engine& engine, Group group, const Modulus& modulus,
+Shares evaluate(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus,
                 std::span<const uint64_t> polynomial, Shares x);
 
 }  // namespace reprise::gmpfhe

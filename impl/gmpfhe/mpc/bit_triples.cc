@@ -27,21 +27,21 @@ Bits gather_pairs(Bytes bytes, unsigned first_bit, unsigned second_bit) {
   return bits;
 }
 
-BitTriples from_short_secrets(Engine& engine, std::span<const size_t> peers, size_t words) {
+BitTriples from_short_secrets(AdditiveMpc& mpc, std::span<const size_t> peers, size_t words) {
   const size_t count = divide_up(words, kShortWordGroup) * ot::kRowGroup;
   Secrets<uint8_t> own(2 * count);
   Secrets<uint8_t> cross(2 * count);
-  engine.randomness().fill(own);
+  mpc.randomness().fill(own);
   for (uint8_t& nibble : own) nibble &= 15;
 
   Secrets<uint32_t> answers(peers.size() * count);
   Secrets<uint8_t> chosen(peers.size() * count);
   Secrets<uint8_t> masks(count);
   std::vector<ot::ShortTransfers::Batch> batches;
-  const auto sent_to = [&](size_t peer) { return peer < engine.id() ? 0 : count; };
+  const auto sent_to = [&](size_t peer) { return peer < mpc.id() ? 0 : count; };
   for (size_t p = 0; p < peers.size(); ++p) {
     const size_t sent = sent_to(peers[p]);
-    engine.randomness().fill(masks);
+    mpc.randomness().fill(masks);
     for (size_t i = 0; i < count; ++i)
       answers[p * count + i] = answers_for(own[sent + i], masks[i] & 3);
     std::transform(masks.begin(), masks.end(), &cross[sent], &cross[sent], std::bit_xor<>());
@@ -50,7 +50,7 @@ BitTriples from_short_secrets(Engine& engine, std::span<const size_t> peers, siz
                        {&own[count - sent], count},
                        {&chosen[p * count], count}});
   }
-  engine.short_transfers().run(batches);
+  mpc.short_transfers().run(batches);
   for (const auto& batch : batches) {
     uint8_t* received = &cross[count - sent_to(batch.peer)];
     std::transform(batch.chosen.begin(), batch.chosen.end(), received, received, std::bit_xor<>());
@@ -60,10 +60,10 @@ BitTriples from_short_secrets(Engine& engine, std::span<const size_t> peers, siz
 
 // With one peer, the OTs' own random bits can be the factors, and nothing more is sent. This is
 // by Asharov, Lindell, Schneider and Zohner.
-BitTriples for_a_pair(Engine& engine, size_t peer, size_t words) {
+BitTriples for_a_pair(AdditiveMpc& mpc, size_t peer, size_t words) {
   BitTriples triples{Bits(words), Bits(words), Bits(words)};
   const std::vector<ot::Transfers::Demand> demands = {{peer, 64 * words, 64 * words}};
-  engine.transfers().run(
+  mpc.transfers().run(
       demands,
       [&](size_t, size_t first, auto zeros, auto ones) {
         for (size_t at = 0, word = first / 64; at < zeros.size(); at += 64, ++word) {
@@ -82,9 +82,9 @@ BitTriples for_a_pair(Engine& engine, size_t peer, size_t words) {
 }
 
 // The protocol of cross_products.cc, 64 instances at a time: our a meets the peer's b.
-BitTriples from_random_ots(Engine& engine, std::span<const size_t> peers, size_t words) {
-  if (peers.size() == 1) return for_a_pair(engine, peers.front(), words);
-  BitTriples triples{engine.random_bits(words), engine.random_bits(words), Bits(words)};
+BitTriples from_random_ots(AdditiveMpc& mpc, std::span<const size_t> peers, size_t words) {
+  if (peers.size() == 1) return for_a_pair(mpc, peers.front(), words);
+  BitTriples triples{mpc.random_bits(words), mpc.random_bits(words), Bits(words)};
   const uint64_t* a = triples.a.words.data();
   const uint64_t* b = triples.b.words.data();
   uint64_t* cross = triples.product.words.data();
@@ -99,10 +99,10 @@ BitTriples from_random_ots(Engine& engine, std::span<const size_t> peers, size_t
   for (const size_t peer : peers) {
     const size_t size = words * sizeof(Message);
     demands.push_back({peer, 64 * words, 64 * words});
-    out.push_back(reinterpret_cast<Message*>(engine.postbox().to(peer, size).data()));
-    in.push_back(reinterpret_cast<Message*>(engine.postbox().from(peer, size).data()));
+    out.push_back(reinterpret_cast<Message*>(mpc.postbox().to(peer, size).data()));
+    in.push_back(reinterpret_cast<Message*>(mpc.postbox().from(peer, size).data()));
   }
-  engine.transfers().run(
+  mpc.transfers().run(
       demands,
       [&](size_t p, size_t first, auto zeros, auto ones) {
         for (size_t at = 0, word = first / 64; at < zeros.size(); at += 64, ++word) {
@@ -117,7 +117,7 @@ BitTriples from_random_ots(Engine& engine, std::span<const size_t> peers, size_t
           out[p][word].flips = choices[i] ^ a[word];
         }
       });
-  engine.postbox().exchange();
+  mpc.postbox().exchange();
   for (size_t p = 0; p < peers.size(); ++p) {
     for (size_t word = 0; word < words; ++word) {
       const uint64_t choices = out[p][word].flips ^ a[word];
@@ -129,17 +129,17 @@ BitTriples from_random_ots(Engine& engine, std::span<const size_t> peers, size_t
 
 }  // namespace
 
-size_t bit_triples_per_call(const Engine& engine, Group group) {
-  const size_t bytes_per_word = engine.variant() == Variant::kPaper ? 512 : 32;
-  const size_t words = Engine::kRoundBytes / bytes_per_word / std::max<size_t>(group.size() - 1, 1);
+size_t bit_triples_per_call(const AdditiveMpc& mpc, PartyRange group) {
+  const size_t bytes_per_word = mpc.variant() == Variant::kPaper ? 512 : 32;
+  const size_t words =
+      AdditiveMpc::kRoundBytes / bytes_per_word / std::max<size_t>(group.size() - 1, 1);
   return words / kShortWordGroup * kShortWordGroup;
 }
 
-BitTriples make_bit_triples(Engine& engine, Group group, size_t words) {
-  const std::vector<size_t> peers = group.without(engine.id());
-  BitTriples triples = engine.variant() == Variant::kPaper
-                           ? from_short_secrets(engine, peers, words)
-                           : from_random_ots(engine, peers, words);
+BitTriples make_bit_triples(AdditiveMpc& mpc, PartyRange group, size_t words) {
+  const std::vector<size_t> peers = group.without(mpc.id());
+  BitTriples triples = mpc.variant() == Variant::kPaper ? from_short_secrets(mpc, peers, words)
+                                                        : from_random_ots(mpc, peers, words);
   for (size_t i = 0; i < triples.a.size(); ++i) {
     triples.product.words[i] ^= triples.a.words[i] & triples.b.words[i];
   }

@@ -1,7 +1,7 @@
 // Triples over Z_2: from short-secret OT in the paper's variant, and from silent OT in the best.
 #pragma once
 
-#include "gmpfhe/mpc/engine.h"
+#include "gmpfhe/mpc/additive_mpc.h"
 
 namespace reprise::gmpfhe {
 
@@ -13,9 +13,9 @@ struct BitTriples {
 };
 
 // The most words that one call makes, in its two rounds.
-size_t bit_triples_per_call(const Engine& engine, Group group);
+size_t bit_triples_per_call(const AdditiveMpc& mpc, PartyRange group);
 
 // It may round `words` up.
-BitTriples make_bit_triples(Engine& engine, Group group, size_t words);
+BitTriples make_bit_triples(AdditiveMpc& mpc, PartyRange group, size_t words);
 
 }  // namespace reprise::gmpfhe

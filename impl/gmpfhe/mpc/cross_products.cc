@@ -135,7 +135,7 @@ class Pass {
 }  // namespace
 
 template <class Ring>
-void add_cross_products(Engine& engine, Group group, const Ring& ring,
+void add_cross_products(AdditiveMpc& mpc, PartyRange group, const Ring& ring,
                         std::span<const Crossing> crossings,
                         std::span<const typename Ring::Element> values,
                         std::span<const Bits> multipliers, std::span<typename Ring::Element> sums) {
@@ -148,8 +148,8 @@ void add_cross_products(Engine& engine, Group group, const Ring& ring,
   }
   // Silent OT has only the corrections to send.
   const size_t bytes_per_ot =
-      engine.variant() == Variant::kBest ? sizeof(typename Ring::Element) : sizeof(ot::Label);
-  const size_t ots = Engine::kRoundBytes / bytes_per_ot / (group.size() - 1);
+      mpc.variant() == Variant::kBest ? sizeof(typename Ring::Element) : sizeof(ot::Label);
+  const size_t ots = AdditiveMpc::kRoundBytes / bytes_per_ot / (group.size() - 1);
   const size_t step = std::min(divide_up(ots, 64 * multipliers.size()), longest);
 
   std::vector<Pass<Ring>> passes;
@@ -158,10 +158,10 @@ void add_cross_products(Engine& engine, Group group, const Ring& ring,
   for (size_t done = 0; done < longest; done += step) {
     for (size_t i = 0; i < crossings.size(); ++i) {
       const Crossing& crossing = crossings[i];
-      demands[i] = passes[i].begin(engine.postbox(), crossing.peer, {crossing.sent, done, step},
+      demands[i] = passes[i].begin(mpc.postbox(), crossing.peer, {crossing.sent, done, step},
                                    {crossing.received, done, step});
     }
-    engine.transfers().run(
+    mpc.transfers().run(
         demands,
         [&](size_t i, size_t first, auto zeros, auto ones) {
           passes[i].correct(first, zeros, ones);
@@ -169,15 +169,16 @@ void add_cross_products(Engine& engine, Group group, const Ring& ring,
         [&](size_t i, size_t first, auto chosen, auto bits) {
           passes[i].flip(first, chosen, bits);
         });
-    engine.postbox().exchange();
+    mpc.postbox().exchange();
     for (const Pass<Ring>& pass : passes) pass.finish(sums);
   }
 }
 
-template void add_cross_products(Engine&, Group, const Modulus&, std::span<const Crossing>,
-                                 std::span<const uint64_t>, std::span<const Bits>,
-                                 std::span<uint64_t>);
-template void add_cross_products(Engine&, Group, const MaskRing&, std::span<const Crossing>,
-                                 std::span<const Wide>, std::span<const Bits>, std::span<Wide>);
+template void add_cross_products(AdditiveMpc&, PartyRange, const Modulus&,
+                                 std::span<const Crossing>, std::span<const uint64_t>,
+                                 std::span<const Bits>, std::span<uint64_t>);
+template void add_cross_products(AdditiveMpc&, PartyRange, const MaskRing&,
+                                 std::span<const Crossing>, std::span<const Wide>,
+                                 std::span<const Bits>, std::span<Wide>);
 
 }  // namespace reprise::gmpfhe

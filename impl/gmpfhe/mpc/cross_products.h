@@ -2,7 +2,7 @@
 // bit of the integer: Gilboa, "Two Party RSA Key Generation".
 #pragma once
 
-#include "gmpfhe/mpc/engine.h"
+#include "gmpfhe/mpc/additive_mpc.h"
 
 namespace reprise::gmpfhe {
 
@@ -22,7 +22,7 @@ struct Crossing {
 // Adds our share of each product to `sums`. Both ends of a crossing name the same `group`, which
 // sets how much goes in a round. Ring is Modulus or MaskRing.
 template <class Ring>
-void add_cross_products(Engine& engine, Group group, const Ring& ring,
+void add_cross_products(AdditiveMpc& mpc, PartyRange group, const Ring& ring,
                         std::span<const Crossing> crossings,
                         std::span<const typename Ring::Element> values,
                         std::span<const Bits> multipliers, std::span<typename Ring::Element> sums);

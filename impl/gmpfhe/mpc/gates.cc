@@ -18,8 +18,8 @@ Bits Gates::invert(Bits bits) const {
 
 void Gates::make_triples() {
   if (unmade_ == 0) throw std::logic_error("a circuit has more gates than in its rehearsal");
-  const size_t words = std::min(unmade_, bit_triples_per_call(engine_, group_));
-  stock_.push_back(make_bit_triples(engine_, group_, words));
+  const size_t words = std::min(unmade_, bit_triples_per_call(mpc_, group_));
+  stock_.push_back(make_bit_triples(mpc_, group_, words));
   unmade_ -= words;
 }
 
@@ -61,7 +61,7 @@ std::vector<Bits> Gates::and_each(std::span<const Bits> x, std::span<const Bits>
       masked[words + at] = y[wire].words[i] ^ triples.b.words[at];
     }
   }
-  engine_.open_bits(group_, masked);
+  mpc_.open_bits(group_, masked);
   for (size_t wire = 0, at = 0; wire < x.size(); ++wire) {
     for (size_t i = 0; i < x[wire].size(); ++i, ++at) {  // xy = ab ^ (x ^ a) y ^ a (y ^ b)
       products[wire].words[i] = triples.product.words[at] ^ (masked[at] & y[wire].words[i]) ^

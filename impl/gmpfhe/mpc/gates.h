@@ -9,7 +9,7 @@ namespace reprise::gmpfhe {
 
 class Gates {
  public:
-  Gates(Engine& engine, Group group) : engine_(engine), group_(group) {}
+  Gates(AdditiveMpc& mpc, PartyRange group) : mpc_(mpc), group_(group) {}
 
   // Runs circuit(), whose gates may not depend on the values. A rehearsal without the network
   // comes first, so that triples are made in large batches and none is left over.
@@ -32,7 +32,7 @@ class Gates {
   size_t and_words() const { return and_words_; }
 
   // Our share of a public word.
-  uint64_t constant(uint64_t word) const { return engine_.id() == group_.first ? word : 0; }
+  uint64_t constant(uint64_t word) const { return mpc_.id() == group_.first ? word : 0; }
   Bits constant(Bits bits) const;
   Bits invert(Bits bits) const;
 
@@ -50,8 +50,8 @@ class Gates {
   void make_triples();
   BitTriples take_triples(size_t words);
 
-  Engine& engine_;
-  Group group_;
+  AdditiveMpc& mpc_;
+  PartyRange group_;
   bool rehearsing_ = false;
   size_t and_words_ = 0;
   size_t unmade_ = 0;  // words that the rehearsals counted

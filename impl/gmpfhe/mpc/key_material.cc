@@ -40,40 +40,40 @@ Residues by_prime(size_t size, Primes primes, Compute compute) {
 
 }  // namespace
 
-Residues share_ternary(Engine& engine, size_t count, Primes primes) {
+Residues share_ternary(AdditiveMpc& mpc, size_t count, Primes primes) {
   return collect(count, kBatch, primes, [&](size_t size, const OnResidues& on_residues) {
-    trits_to_residues(engine, engine.random_shares(Modulus(3), size), -1, primes, on_residues);
+    trits_to_residues(mpc, mpc.random_shares(Modulus(3), size), -1, primes, on_residues);
   });
 }
 
-Residues share_gaussian(Engine& engine, size_t count, Primes primes) {
+Residues share_gaussian(AdditiveMpc& mpc, size_t count, Primes primes) {
   const GaussianTable table(64);
   return collect(count, kBatch, primes, [&](size_t size, const OnResidues& on_residues) {
-    const GaussianCoins coins = draw_gaussian_coins(engine, table, size);
-    bits_to_residues(engine, sample_gaussian(engine, table, coins), primes, on_residues);
+    const GaussianCoins coins = draw_gaussian_coins(mpc, table, size);
+    bits_to_residues(mpc, sample_gaussian(mpc, table, coins), primes, on_residues);
   });
 }
 
-Residues share_fixed_weight(Engine& engine, size_t count, size_t weight, Primes primes) {
+Residues share_fixed_weight(AdditiveMpc& mpc, size_t count, size_t weight, Primes primes) {
   return collect(count, count, primes, [&](size_t, const OnResidues& on_residues) {
-    const WeightCoins coins = draw_weight_coins(engine, count, weight);
-    bits_to_residues(engine, sample_fixed_weight(engine, coins), primes, on_residues);
+    const WeightCoins coins = draw_weight_coins(mpc, count, weight);
+    bits_to_residues(mpc, sample_fixed_weight(mpc, coins), primes, on_residues);
   });
 }
 
-Residues square(Engine& engine, std::span<const uint64_t> shares, Primes primes) {
+Residues square(AdditiveMpc& mpc, std::span<const uint64_t> shares, Primes primes) {
   constexpr std::array<uint64_t, 3> kSquare = {0, 0, 1};
   return by_prime(shares.size(), primes, [&](const Modulus& modulus, const auto& limb) {
-    return engine.variant() == Variant::kPaper
-               ? evaluate(engine, engine.everyone(), modulus, kSquare, limb(shares))
-               : square_by_ot(engine, engine.everyone(), modulus, limb(shares));
+    return mpc.variant() == Variant::kPaper
+               ? evaluate(mpc, mpc.everyone(), modulus, kSquare, limb(shares))
+               : square_by_ot(mpc, mpc.everyone(), modulus, limb(shares));
   });
 }
 
-Residues multiply(Engine& engine, std::span<const uint64_t> x, std::span<const uint64_t> y,
+Residues multiply(AdditiveMpc& mpc, std::span<const uint64_t> x, std::span<const uint64_t> y,
                   Primes primes) {
   return by_prime(x.size(), primes, [&](const Modulus& modulus, const auto& limb) {
-    return multiply(engine, engine.everyone(), modulus, limb(x), limb(y));
+    return multiply(mpc, mpc.everyone(), modulus, limb(x), limb(y));
   });
 }
 

@@ -18,17 +18,17 @@ constexpr uint64_t kLargestPrime = 0xffffffffffffffc5;
 constexpr std::array<uint64_t, 3> kPrimes = {kLargestPrime, (uint64_t{1} << 61) - 1, 257};
 
 // Each party is on its own tier, as far as there are enough.
-void run_parties(size_t parties, Variant variant, const std::function<void(Engine&)>& party) {
+void run_parties(size_t parties, Variant variant, const std::function<void(AdditiveMpc&)>& party) {
   testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
     const std::vector<Isa> isas = supported_isas();
-    Engine engine(mesh, parties, isas[isas.size() - 1 - mesh.id() % isas.size()], variant);
-    party(engine);
+    AdditiveMpc mpc(mesh, parties, isas[isas.size() - 1 - mesh.id() % isas.size()], variant);
+    party(mpc);
   });
 }
 
-std::vector<int64_t> open_centred(Engine& engine, uint64_t q, std::span<const uint64_t> shares) {
+std::vector<int64_t> open_centred(AdditiveMpc& mpc, uint64_t q, std::span<const uint64_t> shares) {
   Shares opened(shares.begin(), shares.end());
-  engine.open(engine.everyone(), Modulus(q), opened);
+  mpc.open(mpc.everyone(), Modulus(q), opened);
   std::vector<int64_t> values;
   for (const uint64_t value : opened) {
     values.push_back(static_cast<int64_t>(value > q / 2 ? value - q : value));
@@ -37,18 +37,18 @@ std::vector<int64_t> open_centred(Engine& engine, uint64_t q, std::span<const ui
 }
 
 // Also checks that every prime has the same small integers.
-std::vector<int64_t> open_small(Engine& engine, const Residues& residues) {
+std::vector<int64_t> open_small(AdditiveMpc& mpc, const Residues& residues) {
   const size_t count = residues.size() / kPrimes.size();
-  std::vector<int64_t> values = open_centred(engine, kPrimes[0], residues.first(count));
+  std::vector<int64_t> values = open_centred(mpc, kPrimes[0], residues.first(count));
   for (size_t i = 1; i < kPrimes.size(); ++i) {
-    EXPECT_EQ(open_centred(engine, kPrimes[i], residues.subspan(i * count, count)), values);
+    EXPECT_EQ(open_centred(mpc, kPrimes[i], residues.subspan(i * count, count)), values);
   }
   return values;
 }
 
-std::vector<int64_t> open_weighted(Engine& engine, const WeightedBits& bits) {
+std::vector<int64_t> open_weighted(AdditiveMpc& mpc, const WeightedBits& bits) {
   Shares wires = from_wires(bits.wires);
-  engine.open_bits(engine.everyone(), wires);
+  mpc.open_bits(mpc.everyone(), wires);
   std::vector<int64_t> values(wires.size());
   for (size_t i = 0; i < values.size(); ++i) {
     for (size_t j = 0; j < bits.weights.size(); ++j) {
@@ -59,13 +59,13 @@ std::vector<int64_t> open_weighted(Engine& engine, const WeightedBits& bits) {
 }
 
 // Party 0 holds the values, under masks that cancel.
-Number share_wires(Engine& engine, const std::vector<uint64_t>& values, size_t width) {
+Number share_wires(AdditiveMpc& mpc, const std::vector<uint64_t>& values, size_t width) {
   Number wires = to_wires(values, width);
   for (Bits& wire : wires) {
-    Bits masks = engine.random_bits(wire.size());
+    Bits masks = mpc.random_bits(wire.size());
     Bits sum = masks;
-    engine.open_bits(engine.everyone(), sum.words);
-    wire = engine.id() == 0 ? wire ^ sum ^ masks : masks;
+    mpc.open_bits(mpc.everyone(), sum.words);
+    wire = mpc.id() == 0 ? wire ^ sum ^ masks : masks;
   }
   return wires;
 }
@@ -128,7 +128,7 @@ TEST(GaussianTable, HasBinsWithExactlyThoseWeights) {
 
 class Mpc : public ::testing::TestWithParam<std::tuple<size_t, Variant>> {
  protected:
-  static void run(const std::function<void(Engine&)>& party) {
+  static void run(const std::function<void(AdditiveMpc&)>& party) {
     run_parties(std::get<0>(GetParam()), std::get<1>(GetParam()), party);
   }
 };
@@ -140,21 +140,21 @@ INSTANTIATE_TEST_SUITE_P(Parties, Mpc,
 TEST_P(Mpc, TuplesAreRightFreshAndUniform) {
   std::mutex mutex;
   std::set<uint64_t> seen;
-  run([&](Engine& engine) {
-    const Group all = engine.everyone();
+  run([&](AdditiveMpc& mpc) {
+    const PartyRange all = mpc.everyone();
     const auto expect_fresh = [&](std::span<const uint64_t> words) {
       const std::lock_guard lock(mutex);
       for (const uint64_t word : words) EXPECT_TRUE(seen.insert(word).second);
     };
     for (int batch = 0; batch < 2; ++batch) {
-      BitTriples bits = make_bit_triples(engine, all, 70);
+      BitTriples bits = make_bit_triples(mpc, all, 70);
       // One party's share of the product says nothing about its shares of the factors.
       std::vector<size_t> views(8);
       for (const uint64_t view : from_wires(Number{bits.a, bits.b, bits.product})) ++views[view];
       EXPECT_TRUE(testing::looks_uniform(views));
       for (Bits* part : {&bits.a, &bits.b, &bits.product}) {
         expect_fresh(part->words);
-        engine.open_bits(all, part->words);
+        mpc.open_bits(all, part->words);
       }
       for (size_t i = 0; i < bits.a.size(); ++i) {
         EXPECT_EQ(bits.product.words[i], bits.a.words[i] & bits.b.words[i]);
@@ -162,11 +162,11 @@ TEST_P(Mpc, TuplesAreRightFreshAndUniform) {
     }
     for (const uint64_t q : {uint64_t{3}, kLargestPrime}) {
       const Modulus modulus(q);
-      Triples triples = make_triples(engine, all, modulus, 640);
+      Triples triples = make_triples(mpc, all, modulus, 640);
       for (Shares* part : {&triples.a, &triples.b, &triples.product}) {
         EXPECT_TRUE(looks_uniform_modulo(q, *part));
         if (q > 3) expect_fresh(*part);
-        engine.open(all, modulus, *part);
+        mpc.open(all, modulus, *part);
       }
       for (size_t i = 0; i < triples.a.size(); ++i) {
         EXPECT_EQ(triples.product[i], static_cast<uint64_t>(Wide{triples.a[i]} * triples.b[i] % q));
@@ -176,15 +176,15 @@ TEST_P(Mpc, TuplesAreRightFreshAndUniform) {
 }
 
 TEST_P(Mpc, GaussianCircuitHasTheExactDistribution) {
-  run([](Engine& engine) {
+  run([](AdditiveMpc& mpc) {
     const GaussianTable table(11);
     std::vector<uint64_t> every_coin(2 << table.bits());
     for (size_t i = 0; i < every_coin.size(); ++i) every_coin[i] = i;
-    GaussianCoins coins{share_wires(engine, every_coin, table.bits() + 1), {}};
+    GaussianCoins coins{share_wires(mpc, every_coin, table.bits() + 1), {}};
     coins.sign = coins.uniform.back();
     coins.uniform.pop_back();
     std::map<int64_t, uint64_t> counts;
-    for (const int64_t value : open_weighted(engine, sample_gaussian(engine, table, coins))) {
+    for (const int64_t value : open_weighted(mpc, sample_gaussian(mpc, table, coins))) {
       ++counts[value];
     }
     uint64_t tail = 0;
@@ -197,7 +197,7 @@ TEST_P(Mpc, GaussianCircuitHasTheExactDistribution) {
 }
 
 TEST_P(Mpc, GaussianCircuitIsRightAtEveryThreshold) {
-  run([](Engine& engine) {
+  run([](AdditiveMpc& mpc) {
     const GaussianTable table(64);
     std::vector<uint64_t> edges = {0, ~uint64_t{0}};
     for (const uint64_t tail : table.tails()) edges.insert(edges.end(), {tail - 1, tail});
@@ -205,11 +205,10 @@ TEST_P(Mpc, GaussianCircuitIsRightAtEveryThreshold) {
       const uint64_t edge = table.bins()[bin].threshold * GaussianTable::kBins + bin;
       edges.insert(edges.end(), {edge - GaussianTable::kBins, edge});
     }
-    const GaussianCoins coins{share_wires(engine, edges, 64), Bits(words_for(edges.size()))};
-    const std::vector<int64_t> values =
-        open_weighted(engine, sample_gaussian(engine, table, coins));
+    const GaussianCoins coins{share_wires(mpc, edges, 64), Bits(words_for(edges.size()))};
+    const std::vector<int64_t> values = open_weighted(mpc, sample_gaussian(mpc, table, coins));
     for (size_t i = 0; i < edges.size(); ++i) {
-      EXPECT_EQ(values[i], engine.variant() == Variant::kPaper
+      EXPECT_EQ(values[i], mpc.variant() == Variant::kPaper
                                ? table.magnitude_by_thresholds(edges[i])
                                : table.magnitude_by_alias(edges[i]));
     }
@@ -217,19 +216,18 @@ TEST_P(Mpc, GaussianCircuitIsRightAtEveryThreshold) {
 }
 
 TEST_P(Mpc, KeyMaterialHasItsDistributionAndSharesHideIt) {
-  run([](Engine& engine) {
+  run([](AdditiveMpc& mpc) {
     constexpr size_t kCount = 1000;
-    const Residues secret = share_ternary(engine, kCount, kPrimes);
-    const std::vector<int64_t> trits = open_small(engine, secret);
+    const Residues secret = share_ternary(mpc, kCount, kPrimes);
+    const std::vector<int64_t> trits = open_small(mpc, secret);
     std::vector<size_t> counts(3);
     for (const int64_t trit : trits) ++counts.at(trit + 1);
     EXPECT_TRUE(testing::looks_uniform(counts));
 
-    const Residues error = share_gaussian(engine, kCount, kPrimes);
-    const std::vector<int64_t> errors = open_small(engine, error);
-    const std::vector<int64_t> squares = open_small(engine, square(engine, secret, kPrimes));
-    const std::vector<int64_t> products =
-        open_small(engine, multiply(engine, secret, error, kPrimes));
+    const Residues error = share_gaussian(mpc, kCount, kPrimes);
+    const std::vector<int64_t> errors = open_small(mpc, error);
+    const std::vector<int64_t> squares = open_small(mpc, square(mpc, secret, kPrimes));
+    const std::vector<int64_t> products = open_small(mpc, multiply(mpc, secret, error, kPrimes));
     double variance = 0;
     for (size_t i = 0; i < kCount; ++i) {
       variance += static_cast<double>(errors[i] * errors[i]) / kCount;
@@ -238,9 +236,9 @@ TEST_P(Mpc, KeyMaterialHasItsDistributionAndSharesHideIt) {
     }
     EXPECT_NEAR(variance, 3.2 * 3.2, 3);  // 6.5 deviations
 
-    const Residues sparse = share_fixed_weight(engine, kCount, 70, kPrimes);
+    const Residues sparse = share_fixed_weight(mpc, kCount, 70, kPrimes);
     std::map<int64_t, size_t> entries;
-    for (const int64_t entry : open_small(engine, sparse)) ++entries[entry];
+    for (const int64_t entry : open_small(mpc, sparse)) ++entries[entry];
     EXPECT_EQ(entries[1] + entries[-1], 70U);
     EXPECT_EQ(entries[0], kCount - 70);
     for (const Residues* shares : {&secret, &error, &sparse}) {
@@ -250,30 +248,30 @@ TEST_P(Mpc, KeyMaterialHasItsDistributionAndSharesHideIt) {
 }
 
 TEST_P(Mpc, ConvertsResiduesToBitsAtTheEdges) {
-  run([](Engine& engine) {
+  run([](AdditiveMpc& mpc) {
     for (const uint64_t q : {uint64_t{3}, uint64_t{64}, kLargestPrime}) {
       const Modulus modulus(q);
-      Shares shares = engine.random_shares(modulus, 128);
+      Shares shares = mpc.random_shares(modulus, 128);
       const std::array<uint64_t, 4> edges = {0, 1, q / 2 + 1, q - 1};
-      for (size_t i = 0; i < 64; ++i) shares[i] = edges[i >> 2 * engine.id() & 3];
-      Shares values = from_wires(residues_to_bits(engine, modulus, shares));
-      engine.open_bits(engine.everyone(), values);
-      engine.open(engine.everyone(), modulus, shares);
+      for (size_t i = 0; i < 64; ++i) shares[i] = edges[i >> 2 * mpc.id() & 3];
+      Shares values = from_wires(residues_to_bits(mpc, modulus, shares));
+      mpc.open_bits(mpc.everyone(), values);
+      mpc.open(mpc.everyone(), modulus, shares);
       EXPECT_EQ(values, shares);
     }
   });
 }
 
 TEST(FixedWeight, GivesEverySupportEquallyOften) {
-  run_parties(2, Variant::kPaper, [](Engine& engine) {
+  run_parties(2, Variant::kPaper, [](AdditiveMpc& mpc) {
     std::map<std::vector<int64_t>, size_t> supports;
     for (uint64_t swaps = 0; swaps < 5 * 4 * 3; ++swaps) {
       const Shares distances = {swaps % 5, swaps / 5 % 4, swaps / 20};
       WeightCoins coins{5, {}, Bits(1)};
       for (size_t i = 0; i < 3; ++i) {  // the shares 2 and d - 2
-        coins.distances.push_back(engine.id() == 0 ? 2 : Modulus(5 - i).subtract(distances[i], 2));
+        coins.distances.push_back(mpc.id() == 0 ? 2 : Modulus(5 - i).subtract(distances[i], 2));
       }
-      ++supports[open_weighted(engine, sample_fixed_weight(engine, coins))];
+      ++supports[open_weighted(mpc, sample_fixed_weight(mpc, coins))];
     }
     EXPECT_EQ(supports.size(), 10U);
     for (const auto& [support, count] : supports) EXPECT_EQ(count, 6U);
@@ -281,13 +279,13 @@ TEST(FixedWeight, GivesEverySupportEquallyOften) {
 }
 
 TEST(Conversion, WorksInAnUnevenTree) {
-  run_parties(5, Variant::kPaper, [](Engine& engine) {
-    Shares trits = engine.random_shares(Modulus(3), 64);
+  run_parties(5, Variant::kPaper, [](AdditiveMpc& mpc) {
+    Shares trits = mpc.random_shares(Modulus(3), 64);
     std::vector<int64_t> values;
-    trits_to_residues(
-        engine, trits, 0, std::span(kPrimes).last(1),
-        [&](size_t, const Shares& shares) { values = open_centred(engine, 257, shares); });
-    engine.open(engine.everyone(), Modulus(3), trits);
+    trits_to_residues(mpc, trits, 0, std::span(kPrimes).last(1), [&](size_t, const Shares& shares) {
+      values = open_centred(mpc, 257, shares);
+    });
+    mpc.open(mpc.everyone(), Modulus(3), trits);
     EXPECT_EQ(values, std::vector<int64_t>(trits.begin(), trits.end()));
   });
 }

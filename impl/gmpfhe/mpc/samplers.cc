@@ -144,18 +144,18 @@ Bits shuffle_ones(Gates& gates, const Number& j, size_t weight, size_t words) {
 
 }  // namespace
 
-GaussianCoins draw_gaussian_coins(Engine& engine, const GaussianTable& table, size_t count) {
-  GaussianCoins coins{{}, engine.random_bits(words_for(count))};
+GaussianCoins draw_gaussian_coins(AdditiveMpc& mpc, const GaussianTable& table, size_t count) {
+  GaussianCoins coins{{}, mpc.random_bits(words_for(count))};
   while (coins.uniform.size() < table.bits()) {
-    coins.uniform.push_back(engine.random_bits(words_for(count)));
+    coins.uniform.push_back(mpc.random_bits(words_for(count)));
   }
   return coins;
 }
 
-WeightedBits sample_gaussian(Engine& engine, const GaussianTable& table, const GaussianCoins& coins,
-                             size_t* and_words) {
-  Gates gates(engine, engine.everyone());
-  const auto circuit = engine.variant() == Variant::kPaper ? by_thresholds : by_alias;
+WeightedBits sample_gaussian(AdditiveMpc& mpc, const GaussianTable& table,
+                             const GaussianCoins& coins, size_t* and_words) {
+  Gates gates(mpc, mpc.everyone());
+  const auto circuit = mpc.variant() == Variant::kPaper ? by_thresholds : by_alias;
   Number magnitude = gates.run([&] { return circuit(gates, table, coins.uniform); });
   if (and_words != nullptr) *and_words += gates.and_words();
 
@@ -165,15 +165,15 @@ WeightedBits sample_gaussian(Engine& engine, const GaussianTable& table, const G
   return {std::move(magnitude), {1, 2, 4, 8, 16, -31}};
 }
 
-WeightCoins draw_weight_coins(Engine& engine, size_t length, size_t weight) {
-  WeightCoins coins{length, Shares(weight), engine.random_bits(words_for(length))};
+WeightCoins draw_weight_coins(AdditiveMpc& mpc, size_t length, size_t weight) {
+  WeightCoins coins{length, Shares(weight), mpc.random_bits(words_for(length))};
   for (size_t i = 0; i < weight; ++i) {
-    coins.distances[i] = engine.random_shares(Modulus(length - i), 1)[0];
+    coins.distances[i] = mpc.random_shares(Modulus(length - i), 1)[0];
   }
   return coins;
 }
 
-WeightedBits sample_fixed_weight(Engine& engine, const WeightCoins& coins) {
+WeightedBits sample_fixed_weight(AdditiveMpc& mpc, const WeightCoins& coins) {
   const size_t weight = coins.distances.size();
   const size_t width = std::max<size_t>(std::bit_width(coins.length), 7);
   std::vector<uint64_t> swaps(weight);
@@ -182,10 +182,10 @@ WeightedBits sample_fixed_weight(Engine& engine, const WeightCoins& coins) {
     swaps[i] = i;
     moduli[i] = coins.length - i;
   }
-  const Number distances = residues_to_bits(engine, engine.everyone(), to_wires(moduli, width),
+  const Number distances = residues_to_bits(mpc, mpc.everyone(), to_wires(moduli, width),
                                             to_wires(coins.distances, width));
 
-  Gates gates(engine, engine.everyone());
+  Gates gates(mpc, mpc.everyone());
   return gates.run([&] {
     Number i = to_wires(swaps, width);
     for (Bits& wire : i) wire = gates.constant(wire);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gmpfhe/gaussian_table.h"
-#include "gmpfhe/mpc/engine.h"
+#include "gmpfhe/mpc/additive_mpc.h"
 
 namespace reprise::gmpfhe {
 
@@ -13,12 +13,12 @@ struct GaussianCoins {
   Bits sign;
 };
 
-GaussianCoins draw_gaussian_coins(Engine& engine, const GaussianTable& table, size_t count);
+GaussianCoins draw_gaussian_coins(AdditiveMpc& mpc, const GaussianTable& table, size_t count);
 
 // The paper's variant compares with every threshold, and the best looks one up in the alias table.
 // `and_words` grows by the gates used.
-WeightedBits sample_gaussian(Engine& engine, const GaussianTable& table, const GaussianCoins& coins,
-                             size_t* and_words = nullptr);
+WeightedBits sample_gaussian(AdditiveMpc& mpc, const GaussianTable& table,
+                             const GaussianCoins& coins, size_t* and_words = nullptr);
 
 // Section 4.1.3: `weight` entries of a vector are 1 or -1, and the others 0.
 struct WeightCoins {
@@ -27,7 +27,7 @@ struct WeightCoins {
   Bits signs;
 };
 
-WeightCoins draw_weight_coins(Engine& engine, size_t length, size_t weight);
-WeightedBits sample_fixed_weight(Engine& engine, const WeightCoins& coins);
+WeightCoins draw_weight_coins(AdditiveMpc& mpc, size_t length, size_t weight);
+WeightedBits sample_fixed_weight(AdditiveMpc& mpc, const WeightCoins& coins);
 
 }  // namespace reprise::gmpfhe

@@ -45,7 +45,7 @@ Secrets<uint64_t> from_wires(std::span<const Bits> wires) {
   return values;
 }
 
-std::vector<size_t> Group::without(size_t id) const {
+std::vector<size_t> PartyRange::without(size_t id) const {
   std::vector<size_t> others;
   for (size_t other = first; other < end; ++other) {
     if (other != id) others.push_back(other);

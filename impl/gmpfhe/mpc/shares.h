@@ -46,18 +46,18 @@ struct WeightedBits {
 };
 
 // The parties with ids from `first` up to `end`, who share something among themselves.
-struct Group {
+struct PartyRange {
   size_t first;
   size_t end;
 
   size_t size() const { return end - first; }
   bool has(size_t id) const { return first <= id && id < end; }
-  Group lower_half() const { return {first, first + size() / 2}; }
-  Group half_with(size_t id) const {
-    return lower_half().has(id) ? lower_half() : Group{lower_half().end, end};
+  PartyRange lower_half() const { return {first, first + size() / 2}; }
+  PartyRange half_with(size_t id) const {
+    return lower_half().has(id) ? lower_half() : PartyRange{lower_half().end, end};
   }
   std::vector<size_t> without(size_t id) const;
-  auto operator<=>(const Group&) const = default;
+  auto operator<=>(const PartyRange&) const = default;
 };
 
 }  // namespace reprise::gmpfhe

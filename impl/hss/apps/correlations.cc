@@ -2,15 +2,15 @@
 
 #include <cmath>
 
-#include "core/simd.h"
-#include "hss/group/scan.h"
+#include "hss/kernels/scan.h"
 #include "hss/scheme/evaluate.h"
 #include "hss/scheme/messages.h"
+#include "simd/vector.h"
 
 namespace reprise::hss {
 
 Exchanged exchange_bits(net::Mesh& mesh, TwoParty& together, const EvaluationKey& key,
-                        const Bits& bits, Isa isa) {
+                        const BitString& bits, Isa isa) {
   const Group& group = key.public_key.parameters.group();
   Exchanged exchanged;
   if (key.server == 0) {
@@ -29,20 +29,20 @@ Exchanged exchange_bits(net::Mesh& mesh, TwoParty& together, const EvaluationKey
       }
     });
   }
-  exchanged.loaded = together.load_bits(key, key.server == 1 ? bits : Bits(bits.size()));
+  exchanged.loaded = together.load_bits(key, key.server == 1 ? bits : BitString(bits.size()));
   return exchanged;
 }
 
-Products expand(const EvaluationKey& key, const Exchanged& exchanged, size_t n, Precision precision,
-                uint64_t modulus, Isa isa) {
+ProductShares expand(const EvaluationKey& key, const Exchanged& exchanged, size_t n,
+                     Precision precision, uint64_t modulus, Isa isa) {
   BinaryWriter nonce;
   key.public_key.parameters.group().put(nonce, exchanged.encrypted.front().firsts[0]);
   Server server(key, precision.pattern, bytes_of(nonce.data()), isa);
-  Products products;
+  ProductShares products;
   for (size_t first = 0; first < exchanged.loaded.size(); first += n) {
     const Multiplicand block(key.public_key, std::span(exchanged.encrypted).subspan(first, n),
                              precision.margin, best_window(n), isa);
-    for (const Share& y : std::span(exchanged.loaded).subspan(first, n)) {
+    for (const MemoryShare& y : std::span(exchanged.loaded).subspan(first, n)) {
       for (const Converted& product : server.multiply_each(block, y, modulus)) {
         if (product.flagged) products.flags.push_back(products.shares.size());
         products.shares.push_back(key.server == 0 ? product.share : -product.share);
@@ -52,7 +52,7 @@ Products expand(const EvaluationKey& key, const Exchanged& exchanged, size_t n, 
   return products;
 }
 
-size_t expansion_memory_bytes(const Parameters& parameters, size_t n, Precision precision) {
+size_t expansion_memory_bytes(const KeyParameters& parameters, size_t n, Precision precision) {
   return 2 * Multiplicand::bytes_for(parameters, n, 1, precision.margin, best_window(n));
 }
 
@@ -70,7 +70,7 @@ Precision precision_for_products(double products, double ones, double failure) {
   return precision;
 }
 
-Integer beaver_share(const Products& products, size_t n) {
+Integer beaver_share(const ProductShares& products, size_t n) {
   Integer sum = 0;
   for (size_t weight = n; weight-- > 0;) {
     int64_t column = 0;
@@ -80,7 +80,7 @@ Integer beaver_share(const Products& products, size_t n) {
   return low_bits(sum, n);
 }
 
-Integers matrix_share(const Products& products, size_t n, uint64_t modulus) {
+Integers matrix_share(const ProductShares& products, size_t n, uint64_t modulus) {
   Integers entries;
   for (size_t row = 0; row < n; ++row) {
     for (size_t column = 0; column < n; ++column) {
@@ -92,7 +92,7 @@ Integers matrix_share(const Products& products, size_t n, uint64_t modulus) {
   return entries;
 }
 
-std::vector<uint32_t> truth_table_share(const Products& products,
+std::vector<uint32_t> truth_table_share(const ProductShares& products,
                                         const std::vector<uint32_t>& table, size_t n, Isa isa) {
   // With each row written twice, a cyclic shift of it is contiguous.
   std::vector<uint32_t> doubled(2 * n * n);

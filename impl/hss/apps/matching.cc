@@ -1,6 +1,6 @@
 #include "hss/apps/matching.h"
 
-#include "hss/group/scan.h"
+#include "hss/kernels/scan.h"
 #include "hss/rms/branching.h"
 
 namespace reprise::hss {
@@ -24,19 +24,21 @@ bool is_subset(const Integers& wanted, const Tags& present) {
 }
 
 // All records take the hardest one's pattern, so that they share the query's tables.
-Matches match_records(const EvaluationKey& key, const Ciphertexts& query, size_t records,
+Matches match_records(const EvaluationKey& key, const EncryptedInputs& query, size_t records,
                       const std::function<Program(size_t)>& program_of, double failure, Isa isa) {
-  const auto plan_of = [&](size_t i) { return Plan(program_of(i), Method::kRandomised, true); };
+  const auto plan_of = [&](size_t i) {
+    return EvaluationPlan(program_of(i), Conversion::kRandomised, true);
+  };
   Matches matches{};
   for (size_t i = 0; i < records; ++i) {
-    const Plan plan = plan_of(i);
+    const EvaluationPlan plan = plan_of(i);
     matches.pattern =
         std::max(matches.pattern, plan.precision_for(key.public_key.parameters, failure).pattern);
     matches.most_multiplications =
         std::max(matches.most_multiplications, plan.multiplications(false));
   }
-  Evaluator evaluator(key, query,
-                      {.precision = Precision::of_pattern(matches.pattern), .runs = records}, isa);
+  ShareEvaluator evaluator(
+      key, query, {.precision = Precision::of_pattern(matches.pattern), .runs = records}, isa);
   for (size_t i = 0; i < records; ++i) {
     BinaryWriter nonce;
     nonce.put(query.front().seed.value());
@@ -46,13 +48,13 @@ Matches match_records(const EvaluationKey& key, const Ciphertexts& query, size_t
   return matches;
 }
 
-size_t matching_memory_bytes(const Parameters& parameters, size_t query_bits, size_t records) {
+size_t matching_memory_bytes(const KeyParameters& parameters, size_t query_bits, size_t records) {
   const auto tables = [&](size_t window) {
     return query_bits * Multiplicand::bytes_for(parameters, parameters.rows(), 1,
                                                 Precision::of_pattern(kLongestPattern).margin,
                                                 window);
   };
-  return 2 * std::clamp(Evaluator::kTableBudget, tables(1), tables(8)) + records * kKiB;
+  return 2 * std::clamp(ShareEvaluator::kTableBudget, tables(1), tables(8)) + records * kKiB;
 }
 
 }  // namespace reprise::hss

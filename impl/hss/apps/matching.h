@@ -21,9 +21,9 @@ struct Matches {
 
 // One server's part. Each record has its own program over the secret-key ciphertexts of the
 // `query`, and is flagged with probability at most `failure`.
-Matches match_records(const EvaluationKey& key, const Ciphertexts& query, size_t records,
+Matches match_records(const EvaluationKey& key, const EncryptedInputs& query, size_t records,
                       const std::function<Program(size_t)>& program_of, double failure, Isa isa);
 
-size_t matching_memory_bytes(const Parameters& parameters, size_t query_bits, size_t records);
+size_t matching_memory_bytes(const KeyParameters& parameters, size_t query_bits, size_t records);
 
 }  // namespace reprise::hss

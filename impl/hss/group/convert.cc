@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "hss/group/scan.h"
+#include "hss/kernels/scan.h"
 
 namespace reprise::hss {
 

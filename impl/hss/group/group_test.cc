@@ -2,7 +2,7 @@
 
 #include "hss/group/convert.h"
 #include "hss/group/fixed_bases.h"
-#include "hss/group/scan.h"
+#include "hss/kernels/scan.h"
 #include "testing/support.h"
 
 namespace reprise::hss {

@@ -3,7 +3,7 @@
 // returning a bare vector depends on the target.
 #pragma once
 
-#include "core/simd.h"
+#include "simd/vector.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 #include "hss/rms/branching.h"
 #include "hss/rms/tokens.h"
 

@@ -19,13 +19,13 @@ Integers take_elements(BinaryReader& in, const Group& group, size_t count) {
   return elements;
 }
 
-void put_share(BinaryWriter& out, const Parameters& parameters, const Share& share) {
+void put_share(BinaryWriter& out, const KeyParameters& parameters, const MemoryShare& share) {
   put_signed(out, share.value, parameters.share_bits());
   for (const Integer& keyed : share.keyed) put_signed(out, keyed, parameters.share_bits());
 }
 
-Share take_share(BinaryReader& in, const Parameters& parameters) {
-  Share share{take_signed(in, parameters.share_bits()), Integers(parameters.keys())};
+MemoryShare take_share(BinaryReader& in, const KeyParameters& parameters) {
+  MemoryShare share{take_signed(in, parameters.share_bits()), Integers(parameters.keys())};
   for (Integer& keyed : share.keyed) keyed = take_signed(in, parameters.share_bits());
   return share;
 }
@@ -53,7 +53,7 @@ PublicKey take_public_key(BinaryReader& in) {
                        take_within(in, 0, 1, "compression") == 1,
                        take_within(in, 0, KeyShape::kMostLeakedBits, "leakage bound"),
                        take_within(in, 0, 1, "key protection") == 1};
-  const Parameters parameters(group, shape, in.take<Seed>());
+  const KeyParameters parameters(group, shape, in.take<Seed>());
   return {parameters,
           take_elements(in, group, parameters.keys()),
           {take_elements(in, group, divide_up(parameters.rows(), parameters.keys())),
@@ -68,7 +68,7 @@ void put(BinaryWriter& out, const SecretKey& key) {
 
 SecretKey take_secret_key(BinaryReader& in) {
   SecretKey key{take_public_key(in), {}, {}};
-  const Parameters& parameters = key.public_key.parameters;
+  const KeyParameters& parameters = key.public_key.parameters;
   while (key.digits.size() < parameters.digits()) {
     key.digits.emplace_back(take_within(in, 0, parameters.shape().base - 1, "digit"));
   }
@@ -82,20 +82,20 @@ void put(BinaryWriter& out, const EvaluationKey& key) {
   out.put(key.own_key);
   put_share(out, key.public_key.parameters, key.one);
   out.put(static_cast<uint32_t>(key.pads.size()));
-  for (const Share& pad : key.pads) put_share(out, key.public_key.parameters, pad);
+  for (const MemoryShare& pad : key.pads) put_share(out, key.public_key.parameters, pad);
 }
 
 EvaluationKey take_evaluation_key(BinaryReader& in, size_t server) {
   EvaluationKey key{take_public_key(in), server, in.take<Seed>(), in.take<Seed>(), {}, {}};
-  const Parameters& parameters = key.public_key.parameters;
+  const KeyParameters& parameters = key.public_key.parameters;
   key.one = take_share(in, parameters);
   key.pads.resize(take_within(in, 0, kMostPads, "number of pads"));
   check_pads(parameters.shape(), key.pads.size());
-  for (Share& pad : key.pads) pad = take_share(in, parameters);
+  for (MemoryShare& pad : key.pads) pad = take_share(in, parameters);
   return key;
 }
 
-size_t Layout::bytes(const Parameters& parameters) const {
+size_t InputLayout::bytes(const KeyParameters& parameters) const {
   const size_t element = parameters.group().bytes();
   const size_t share = (1 + parameters.keys()) * (parameters.share_bits() / 8 + 1);
   size_t total = 0;
@@ -108,10 +108,12 @@ size_t Layout::bytes(const Parameters& parameters) const {
   return total;
 }
 
-size_t Layout::memory_bytes(const Parameters& parameters) const { return 5 * bytes(parameters); }
+size_t InputLayout::memory_bytes(const KeyParameters& parameters) const {
+  return 5 * bytes(parameters);
+}
 
-void put(BinaryWriter& out, const Parameters& parameters, const Ciphertexts& ciphertexts) {
-  for (const Ciphertext& ciphertext : ciphertexts) {
+void put(BinaryWriter& out, const KeyParameters& parameters, const EncryptedInputs& ciphertexts) {
+  for (const EncryptedInput& ciphertext : ciphertexts) {
     if (ciphertext.seed) {
       out.put(*ciphertext.seed);
     } else {
@@ -122,11 +124,12 @@ void put(BinaryWriter& out, const Parameters& parameters, const Ciphertexts& cip
   }
 }
 
-Ciphertexts take_ciphertexts(BinaryReader& in, const Parameters& parameters, const Layout& layout) {
+EncryptedInputs take_ciphertexts(BinaryReader& in, const KeyParameters& parameters,
+                                 const InputLayout& layout) {
   const Group& group = parameters.group();
-  Ciphertexts ciphertexts(layout.inputs.size());
+  EncryptedInputs ciphertexts(layout.inputs.size());
   for (size_t i = 0; i < ciphertexts.size(); ++i) {
-    Ciphertext& ciphertext = ciphertexts[i];
+    EncryptedInput& ciphertext = ciphertexts[i];
     const size_t rows = layout.shorts[i] ? 1 : parameters.rows();
     if (layout.from_secret_key) ciphertext.seed = in.take<Seed>();
     ciphertext.encryption.firsts =

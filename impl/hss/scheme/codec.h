@@ -14,23 +14,24 @@ SecretKey take_secret_key(BinaryReader& in);
 EvaluationKey take_evaluation_key(BinaryReader& in, size_t server);
 
 // What a reader must know about the ciphertexts of one set of inputs. They carry no framing.
-struct Layout {
-  Layout(std::vector<Input> declared, std::vector<bool> is_short, bool secret_key)
+struct InputLayout {
+  InputLayout(std::vector<Input> declared, std::vector<bool> is_short, bool secret_key)
       : inputs(std::move(declared)), shorts(std::move(is_short)), from_secret_key(secret_key) {}
-  Layout(const Program& program, bool secret_key)
-      : Layout(program.inputs, short_inputs(program), secret_key) {}
+  InputLayout(const Program& program, bool secret_key)
+      : InputLayout(program.inputs, short_inputs(program), secret_key) {}
 
-  size_t bytes(const Parameters& parameters) const;
+  size_t bytes(const KeyParameters& parameters) const;
   // Once read, with the components that seeds stand for.
-  size_t memory_bytes(const Parameters& parameters) const;
+  size_t memory_bytes(const KeyParameters& parameters) const;
 
   std::vector<Input> inputs;
   std::vector<bool> shorts;
   bool from_secret_key;
 };
 
-void put(BinaryWriter& out, const Parameters& parameters, const Ciphertexts& ciphertexts);
-Ciphertexts take_ciphertexts(BinaryReader& in, const Parameters& parameters, const Layout& layout);
+void put(BinaryWriter& out, const KeyParameters& parameters, const EncryptedInputs& ciphertexts);
+EncryptedInputs take_ciphertexts(BinaryReader& in, const KeyParameters& parameters,
+                                 const InputLayout& layout);
 
 void put(BinaryWriter& out, const Flags& flags);
 Flags take_flags(BinaryReader& in);

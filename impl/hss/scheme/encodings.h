@@ -19,29 +19,29 @@ struct Encryption {
 
 // Level 2: one server's shares of y, and of y times each key. After a terminal multiplication there
 // are none of the latter, and a sum has them only if both terms do.
-struct Share {
+struct MemoryShare {
   Integer value;
   Integers keyed;
 
-  friend Share operator+(const Share& a, const Share& b);
-  friend Share operator-(const Share& a, const Share& b);
-  friend Share operator*(const Integer& factor, const Share& a);
+  friend MemoryShare operator+(const MemoryShare& a, const MemoryShare& b);
+  friend MemoryShare operator-(const MemoryShare& a, const MemoryShare& b);
+  friend MemoryShare operator*(const Integer& factor, const MemoryShare& a);
 };
 
 // One encrypted input, the same for both servers. From the secret key, the first components come
 // from a seed, and level-2 shares come along: each server derives one from that seed and its own
 // key, and server 0 adds the correction.
-struct Ciphertext {
+struct EncryptedInput {
   Encryption encryption;
   std::optional<Seed> seed{};
-  std::optional<Share> correction{};
+  std::optional<MemoryShare> correction{};
 };
 
 // What a seed stands for.
-Integers firsts_from(const Parameters& parameters, const Seed& seed, size_t rows);
-Share share_from(const Parameters& parameters, const Seed& seed, const Seed& server_key);
+Integers firsts_from(const KeyParameters& parameters, const Seed& seed, size_t rows);
+MemoryShare share_from(const KeyParameters& parameters, const Seed& seed, const Seed& server_key);
 
 // Long enough to hide any input's level-2 values.
-Share random_share(const Parameters& parameters, Prg& prg);
+MemoryShare random_share(const KeyParameters& parameters, Prg& prg);
 
 }  // namespace reprise::hss

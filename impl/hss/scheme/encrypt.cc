@@ -15,13 +15,14 @@ Integers with_generator(Integers elements) {
 }  // namespace
 
 // Short randomness rests on the same assumption as a short key.
-ElGamal::ElGamal(const Parameters& parameters, const Integers& public_elements, Isa isa)
+Rerandomiser::Rerandomiser(const KeyParameters& parameters, const Integers& public_elements,
+                           Isa isa)
     : group_(&parameters.group()),
       randomness_bits_(std::max(2 * group_->key_bits(), bit_length(parameters.largest_key()))),
       bases_(*group_, {{with_generator(public_elements), randomness_bits_}}, kWindow, isa),
       prg_(random_seed(), isa) {}
 
-Encryption ElGamal::rerandomise(Encryption encryption) {
+Encryption Rerandomiser::rerandomise(Encryption encryption) {
   size_t row = 0;
   for (Integer& first : encryption.firsts) {
     const Integers powers = bases_.powers(std::array{random_bits(prg_, randomness_bits_)});
@@ -33,7 +34,7 @@ Encryption ElGamal::rerandomise(Encryption encryption) {
   return encryption;
 }
 
-Encryption ElGamal::encrypt_exponents(const Integers& messages) {
+Encryption Rerandomiser::encrypt_exponents(const Integers& messages) {
   Encryption bare{Integers(divide_up(messages.size(), bases_.rows() - 1), 1), {}};
   for (const Integer& message : messages) bare.seconds.push_back(group_->generator_to(message));
   return rerandomise(std::move(bare));
@@ -47,8 +48,8 @@ Encryptor::Encryptor(const SecretKey& key, Isa /*isa*/)
       secret_key_(&key),
       keys_(key.public_key.parameters.keys_from(key.digits)) {}
 
-Ciphertext Encryptor::encrypt(int64_t value, bool is_short) {
-  const Parameters& parameters = public_key_->parameters;
+EncryptedInput Encryptor::encrypt(int64_t value, bool is_short) {
+  const KeyParameters& parameters = public_key_->parameters;
   const Group& group = parameters.group();
   if (secret_key_ == nullptr) {
     // Without fresh randomness, these powers of the public key would show the value.
@@ -63,23 +64,23 @@ Ciphertext Encryptor::encrypt(int64_t value, bool is_short) {
   for (size_t i = 0; !is_short && i < parameters.digits(); ++i) {
     messages.push_back(group.generator_to(secret_key_->digits[i] * value));
   }
-  Ciphertext ciphertext = encrypt_secretly(std::move(messages));
+  EncryptedInput ciphertext = encrypt_secretly(std::move(messages));
   const auto derived = [&](size_t server) {
     return share_from(parameters, *ciphertext.seed, secret_key_->server_keys[server]);
   };
-  ciphertext.correction = value * Share{1, keys_} + derived(1) - derived(0);
+  ciphertext.correction = value * MemoryShare{1, keys_} + derived(1) - derived(0);
   return ciphertext;
 }
 
 // The element is (value + 2)^2: a square, and never 1.
-Ciphertext Encryptor::encrypt_large(const Integer& value) {
+EncryptedInput Encryptor::encrypt_large(const Integer& value) {
   const Integers element = {(value + 2) * (value + 2)};
   if (secret_key_ != nullptr) return encrypt_secretly(element);
   return {elgamal_->rerandomise({{1}, element})};
 }
 
-Ciphertext Encryptor::encrypt_secretly(Integers messages) const {
-  const Parameters& parameters = public_key_->parameters;
+EncryptedInput Encryptor::encrypt_secretly(Integers messages) const {
+  const KeyParameters& parameters = public_key_->parameters;
   const Group& group = parameters.group();
   const Seed seed = random_seed();
   Integers firsts = firsts_from(parameters, seed, messages.size());
@@ -90,8 +91,9 @@ Ciphertext Encryptor::encrypt_secretly(Integers messages) const {
   return {{std::move(firsts), std::move(messages)}, seed};
 }
 
-Share given_share(const EvaluationKey& key, const Ciphertext& ciphertext) {
-  const Share derived = share_from(key.public_key.parameters, ciphertext.seed.value(), key.own_key);
+MemoryShare given_share(const EvaluationKey& key, const EncryptedInput& ciphertext) {
+  const MemoryShare derived =
+      share_from(key.public_key.parameters, ciphertext.seed.value(), key.own_key);
   return key.server == 0 ? derived + ciphertext.correction.value() : derived;
 }
 

@@ -6,9 +6,9 @@
 
 namespace reprise::hss {
 
-class ElGamal {
+class Rerandomiser {
  public:
-  ElGamal(const Parameters& parameters, const Integers& public_elements, Isa isa);
+  Rerandomiser(const KeyParameters& parameters, const Integers& public_elements, Isa isa);
 
   // Multiplies each row by a fresh encryption of zero.
   Encryption rerandomise(Encryption encryption);
@@ -28,22 +28,22 @@ class Encryptor {
   Encryptor(const SecretKey& key, Isa isa);
 
   // A short one serves only terminal multiplications (Section 4.5.1).
-  Ciphertext encrypt(int64_t value, bool is_short = false);
+  EncryptedInput encrypt(int64_t value, bool is_short = false);
 
   // A large input, which is a group element instead of an exponent.
-  Ciphertext encrypt_large(const Integer& value);
+  EncryptedInput encrypt_large(const Integer& value);
 
  private:
-  Ciphertext encrypt_secretly(Integers messages) const;
+  EncryptedInput encrypt_secretly(Integers messages) const;
 
   const PublicKey* public_key_;
   const SecretKey* secret_key_ = nullptr;
   Integers keys_;
-  std::optional<ElGamal> elgamal_;
+  std::optional<Rerandomiser> elgamal_;
 };
 
 // A server's level-2 share of a secret-key ciphertext.
-Share given_share(const EvaluationKey& key, const Ciphertext& ciphertext);
+MemoryShare given_share(const EvaluationKey& key, const EncryptedInput& ciphertext);
 
 // The large input that an element stands for, if any.
 std::optional<Integer> large_value_of(const Integer& element);

@@ -5,19 +5,19 @@ namespace {
 
 using Op = Instruction::Op;
 
-size_t table_bytes(const Parameters& parameters, const Plan::InputUse& use, size_t margin,
-                   size_t window) {
+size_t table_bytes(const KeyParameters& parameters, const EvaluationPlan::InputUse& use,
+                   size_t margin, size_t window) {
   return Multiplicand::bytes_for(parameters, use.is_short ? 1 : parameters.rows(),
                                  use.largest_factor, margin, window);
 }
 
-size_t window_for(const Parameters& parameters, const Plan& plan, size_t input,
-                  const Evaluator::Settings& settings) {
+size_t window_for(const KeyParameters& parameters, const EvaluationPlan& plan, size_t input,
+                  const ShareEvaluator::Settings& settings) {
   if (settings.window != 0) return settings.window;
-  const Plan::InputUse& use = plan.uses[input];
+  const EvaluationPlan::InputUse& use = plan.uses[input];
   size_t window = best_window(settings.runs * std::max<size_t>(use.products, 1));
   while (window > 1 && table_bytes(parameters, use, settings.precision.margin, window) >
-                           Evaluator::kTableBudget / plan.uses.size()) {
+                           ShareEvaluator::kTableBudget / plan.uses.size()) {
     --window;
   }
   return window;
@@ -37,9 +37,9 @@ size_t best_window(size_t uses) {
   return window;
 }
 
-Ciphertexts encrypt_inputs(Encryptor& encryptor, const std::vector<Input>& inputs,
-                           const std::vector<bool>& shorts, const Integers& values) {
-  Ciphertexts ciphertexts;
+EncryptedInputs encrypt_inputs(Encryptor& encryptor, const std::vector<Input>& inputs,
+                               const std::vector<bool>& shorts, const Integers& values) {
+  EncryptedInputs ciphertexts;
   for (size_t i = 0; i < values.size(); ++i) {
     ciphertexts.push_back(inputs[i].large ? encryptor.encrypt_large(values[i])
                                           : encryptor.encrypt(values[i].get_si(), shorts[i]));
@@ -47,9 +47,9 @@ Ciphertexts encrypt_inputs(Encryptor& encryptor, const std::vector<Input>& input
   return ciphertexts;
 }
 
-class Evaluator::Run {
+class ShareEvaluator::Run {
  public:
-  Run(Evaluator& evaluator, const Plan& plan, Bytes nonce)
+  Run(ShareEvaluator& evaluator, const EvaluationPlan& plan, Bytes nonce)
       : evaluator_(evaluator),
         key_(*evaluator.key_),
         plan_(plan),
@@ -57,7 +57,7 @@ class Evaluator::Run {
         one_(key_.one),
         loaded_(plan.uses.size()),
         uses_(plan.uses) {
-    if (plan.method != Method::kMasked) return;
+    if (plan.method != Conversion::kMasked) return;
     pad_ = &key_.pads.at(evaluator.settings_.pad);
     one_ = one_ - 2 * *pad_;
   }
@@ -65,12 +65,12 @@ class Evaluator::Run {
   OutputShare outputs() {
     const Program& program = plan_.program;
     for (size_t i = 0; i < program.instructions.size(); ++i) {
-      memory_.push_back(plan_.live[i] ? execute(program.instructions[i], i) : Share{});
+      memory_.push_back(plan_.live[i] ? execute(program.instructions[i], i) : MemoryShare{});
     }
     Integers values;
     for (const Output& output : program.outputs) {
       // A masked value is the plain one up to its sign, which vanishes modulo 2.
-      const Share& y = memory_[output.value];
+      const MemoryShare& y = memory_[output.value];
       values.push_back(output.discloses() ? server_.disclose(table(output.input, false), y)
                                           : Integer(server_.output(y.value, output.modulus)));
     }
@@ -80,7 +80,7 @@ class Evaluator::Run {
   }
 
  private:
-  Share execute(const Instruction& step, size_t value) {
+  MemoryShare execute(const Instruction& step, size_t value) {
     switch (step.op) {
       case Op::kConstant: return step.constant * one_;
       case Op::kLoad: return load(step.input);
@@ -89,11 +89,11 @@ class Evaluator::Run {
       case Op::kScale: return step.constant * memory_[step.left];
       case Op::kMultiply: break;
     }
-    const Share& y = memory_[step.left];
+    const MemoryShare& y = memory_[step.left];
     const Purpose purpose = plan_.purpose_of(value);
-    Share product;
+    MemoryShare product;
     if (plan_.randomises(step)) {
-      const Share& x = load(step.input);
+      const MemoryShare& x = load(step.input);
       product = server_.multiply_randomised(table(step.input, flip_of(step.input)), x, y, purpose);
     } else {
       product = multiply(step.input, y, plan_.ranges[step.left], purpose);
@@ -103,14 +103,14 @@ class Evaluator::Run {
     return product;
   }
 
-  Share multiply(size_t input, const Share& y, Range range, Purpose purpose) {
+  MemoryShare multiply(size_t input, const MemoryShare& y, Range range, Purpose purpose) {
     const Multiplicand& x = table(input, false);
     return pad_ != nullptr ? server_.multiply_masked(x, y, *pad_, purpose)
                            : server_.multiply(x, y, range, purpose);
   }
 
-  const Share& load(size_t input) {
-    std::optional<Share>& share = loaded_[input];
+  const MemoryShare& load(size_t input) {
+    std::optional<MemoryShare>& share = loaded_[input];
     if (share) return *share;
     if (plan_.loads_are_free) {
       share = given_share(key_, evaluator_.inputs_->at(input));
@@ -150,22 +150,23 @@ class Evaluator::Run {
     for (const bool flipped : {false, true}) evaluator_.tables_.erase({input, flipped});
   }
 
-  Evaluator& evaluator_;
+  ShareEvaluator& evaluator_;
   const EvaluationKey& key_;
-  const Plan& plan_;
+  const EvaluationPlan& plan_;
   Server server_;
-  Share one_;
-  const Share* pad_ = nullptr;
-  std::vector<Share> memory_;
-  std::vector<std::optional<Share>> loaded_;
-  std::vector<Plan::InputUse> uses_;  // counting down
+  MemoryShare one_;
+  const MemoryShare* pad_ = nullptr;
+  std::vector<MemoryShare> memory_;
+  std::vector<std::optional<MemoryShare>> loaded_;
+  std::vector<EvaluationPlan::InputUse> uses_;  // counting down
 };
 
-Evaluator::Evaluator(const EvaluationKey& key, const Ciphertexts& inputs, Settings settings,
-                     Isa isa)
+ShareEvaluator::ShareEvaluator(const EvaluationKey& key, const EncryptedInputs& inputs,
+                               Settings settings, Isa isa)
     : key_(&key), inputs_(&inputs), settings_(settings), isa_(isa) {}
 
-size_t Evaluator::memory_bytes(const Parameters& parameters, const Plan& plan, Settings settings) {
+size_t ShareEvaluator::memory_bytes(const KeyParameters& parameters, const EvaluationPlan& plan,
+                                    Settings settings) {
   size_t bytes = plan.ranges.size() * (parameters.keys() + 1) * (parameters.share_bits() / 8 + 64);
   for (size_t input = 0; input < plan.uses.size(); ++input) {
     // A second set of tables, or the rounding to huge pages.
@@ -175,7 +176,7 @@ size_t Evaluator::memory_bytes(const Parameters& parameters, const Plan& plan, S
   return bytes;
 }
 
-OutputShare Evaluator::run(const Plan& plan, Bytes nonce) {
+OutputShare ShareEvaluator::run(const EvaluationPlan& plan, Bytes nonce) {
   return Run(*this, plan, nonce).outputs();
 }
 

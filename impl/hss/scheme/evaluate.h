@@ -8,10 +8,10 @@
 
 namespace reprise::hss {
 
-using Ciphertexts = std::vector<Ciphertext>;  // one for each input
+using EncryptedInputs = std::vector<EncryptedInput>;  // one for each input
 
-Ciphertexts encrypt_inputs(Encryptor& encryptor, const std::vector<Input>& inputs,
-                           const std::vector<bool>& shorts, const Integers& values);
+EncryptedInputs encrypt_inputs(Encryptor& encryptor, const std::vector<Input>& inputs,
+                               const std::vector<bool>& shorts, const Integers& values);
 
 struct OutputShare {
   Integers values;  // additive shares, or multiplicative ones of disclosures
@@ -19,7 +19,7 @@ struct OutputShare {
 };
 
 // One server's evaluations on one set of inputs.
-class Evaluator {
+class ShareEvaluator {
  public:
   // A window that is chosen keeps all tables within this, unless it is 1.
   static constexpr size_t kTableBudget = 256 * kMiB;
@@ -32,19 +32,21 @@ class Evaluator {
   };
 
   // The key and the inputs must outlive it.
-  Evaluator(const EvaluationKey& key, const Ciphertexts& inputs, Settings settings, Isa isa);
+  ShareEvaluator(const EvaluationKey& key, const EncryptedInputs& inputs, Settings settings,
+                 Isa isa);
 
-  static size_t memory_bytes(const Parameters& parameters, const Plan& plan, Settings settings);
+  static size_t memory_bytes(const KeyParameters& parameters, const EvaluationPlan& plan,
+                             Settings settings);
 
   // Both servers give the same `nonce`. With another, failures are independent.
-  OutputShare run(const Plan& plan, Bytes nonce);
+  OutputShare run(const EvaluationPlan& plan, Bytes nonce);
 
  private:
   class Run;
   using TableName = std::pair<size_t, bool>;  // the input, and whether it is flipped
 
   const EvaluationKey* key_;
-  const Ciphertexts* inputs_;
+  const EncryptedInputs* inputs_;
   Settings settings_;
   Isa isa_;
   std::map<TableName, Multiplicand> tables_;

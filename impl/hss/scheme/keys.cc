@@ -13,25 +13,25 @@ void check_pads(const KeyShape& shape, size_t pads) {
 Keys generate_keys(const Group& group, const KeyShape& shape, size_t pads, Isa isa) {
   check_pads(shape, pads);
   Prg prg(random_seed(), isa);
-  const Parameters parameters(group, shape, random_seed());
+  const KeyParameters parameters(group, shape, random_seed());
   Integers digits(parameters.digits());
   for (Integer& digit : digits) digit = random_below(prg, shape.base);
-  const Share one{1, parameters.keys_from(digits)};
+  const MemoryShare one{1, parameters.keys_from(digits)};
 
   PublicKey public_key{parameters, {}, {}};
   for (const Integer& key : one.keyed) public_key.elements.push_back(group.generator_to(key));
   Integers messages = digits;
   messages.insert(messages.begin(), 1);
-  public_key.one = ElGamal(parameters, public_key.elements, isa).encrypt_exponents(messages);
+  public_key.one = Rerandomiser(parameters, public_key.elements, isa).encrypt_exponents(messages);
 
   const Seed common_key = random_seed();
-  const Share mask = random_share(parameters, prg);
+  const MemoryShare mask = random_share(parameters, prg);
   const std::array server_keys = {random_seed(), random_seed()};
   Keys keys{{public_key, digits, server_keys},
             {EvaluationKey{public_key, 0, common_key, server_keys[0], mask + one, {}},
              EvaluationKey{public_key, 1, common_key, server_keys[1], mask, {}}}};
   for (size_t i = 0; i < pads; ++i) {
-    const Share pad_mask = random_share(parameters, prg);
+    const MemoryShare pad_mask = random_share(parameters, prg);
     keys.evaluation[0].pads.push_back(pad_mask + random_bits(prg, 1) * one);
     keys.evaluation[1].pads.push_back(pad_mask);
   }

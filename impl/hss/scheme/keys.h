@@ -8,7 +8,7 @@
 namespace reprise::hss {
 
 struct PublicKey {
-  Parameters parameters;
+  KeyParameters parameters;
   Integers elements;  // g to each key
   Encryption one;     // of 1, and so of every digit
 };
@@ -24,8 +24,8 @@ struct EvaluationKey {
   size_t server;
   Seed common_key;  // for the coins that both servers toss alike
   Seed own_key;     // for the shares that come with secret-key ciphertexts
-  Share one;
-  std::vector<Share> pads;  // of random bits (Section 4.4.1)
+  MemoryShare one;
+  std::vector<MemoryShare> pads;  // of random bits (Section 4.4.1)
 };
 
 struct Keys {

@@ -13,7 +13,7 @@ size_t digits_for(size_t bits, uint32_t base) {
 
 }  // namespace
 
-Parameters::Parameters(const Group& group, KeyShape shape, const Seed& seed)
+KeyParameters::KeyParameters(const Group& group, KeyShape shape, const Seed& seed)
     : group_(&group), shape_(shape), seed_(seed) {
   if (shape.hashed && shape.compressed) {
     fail(Fault::kUsage, "a hashed key cannot be compressed: it has one ElGamal key");
@@ -42,11 +42,11 @@ Parameters::Parameters(const Group& group, KeyShape shape, const Seed& seed)
 }
 
 // Two-party generation masks twice: the digits, and then their products with a pad.
-size_t Parameters::share_bits() const {
+size_t KeyParameters::share_bits() const {
   return bit_length(largest_key_) + 2 * group_->masking_bits() + 32;
 }
 
-Integers Parameters::keys_from(const Integers& digits) const {
+Integers KeyParameters::keys_from(const Integers& digits) const {
   Integers keys(weights_.size());
   for (size_t j = 0; j < keys.size(); ++j) {
     for (size_t i = 0; i < digits.size(); ++i) {

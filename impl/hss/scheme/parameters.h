@@ -25,10 +25,10 @@ struct KeyShape {
   bool operator==(const KeyShape&) const = default;
 };
 
-class Parameters {
+class KeyParameters {
  public:
   // The weights come from the public `seed`. Refuses a shape that makes no sense.
-  Parameters(const Group& group, KeyShape shape, const Seed& seed);
+  KeyParameters(const Group& group, KeyShape shape, const Seed& seed);
 
   const Group& group() const { return *group_; }
   const KeyShape& shape() const { return shape_; }

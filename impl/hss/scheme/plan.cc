@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "hss/group/scan.h"
+#include "hss/kernels/scan.h"
 #include "hss/rms/bounds.h"
 
 namespace reprise::hss {
@@ -13,7 +13,7 @@ using Op = Instruction::Op;
 // A failed cut is not masked by the pad, so it must all but never happen.
 constexpr size_t kMaskedMargin = 64;
 
-void trace_uses(Plan& plan) {
+void trace_uses(EvaluationPlan& plan) {
   const Program& program = plan.program;
   for (const Output& output : program.outputs) {
     plan.live[output.value] = true;
@@ -26,7 +26,7 @@ void trace_uses(Plan& plan) {
     const Instruction& step = program.instructions[i];
     if (!plan.live[i] || step.op == Op::kConstant) continue;
     if (step.op == Op::kLoad || step.op == Op::kMultiply) {
-      Plan::InputUse& use = plan.uses[step.input];
+      EvaluationPlan::InputUse& use = plan.uses[step.input];
       const bool needs_share = step.op == Op::kLoad || plan.randomises(step);
       use.loaded |= needs_share;
       if (plan.multiplied[i] && (step.op == Op::kMultiply || !plan.loads_are_free)) {
@@ -46,7 +46,7 @@ void trace_uses(Plan& plan) {
   }
 }
 
-void check_maskable(const Plan& plan) {
+void check_maskable(const EvaluationPlan& plan) {
   const Program& program = plan.program;
   bool only_bits = plan.common_modulus == 2;
   for (const Input& input : program.inputs) only_bits &= input.range.within_bit();
@@ -61,30 +61,30 @@ void check_maskable(const Plan& plan) {
 
 }  // namespace
 
-Plan::Plan(Program source, Method chosen, bool shares_given, Flagging flags)
+EvaluationPlan::EvaluationPlan(Program source, Conversion chosen, bool shares_given, Flagging flags)
     : program(std::move(source)),
       method(chosen),
       flagging(flags),
-      loads_are_free(shares_given && chosen != Method::kMasked),
+      loads_are_free(shares_given && chosen != Conversion::kMasked),
       ranges(derive_bounds(program)),
       live(ranges.size()),
       multiplied(ranges.size()),
       uses(program.inputs.size()),
       common_modulus(program.outputs.at(0).modulus) {
   trace_uses(*this);
-  if (method == Method::kMasked) check_maskable(*this);
+  if (method == Conversion::kMasked) check_maskable(*this);
 }
 
-bool Plan::randomises(const Instruction& product) const {
-  return method == Method::kRandomised && program.inputs[product.input].range == kBit &&
+bool EvaluationPlan::randomises(const Instruction& product) const {
+  return method == Conversion::kRandomised && program.inputs[product.input].range == kBit &&
          ranges[product.left].within_bit();
 }
 
-Purpose Plan::purpose_of(size_t value) const {
+Purpose EvaluationPlan::purpose_of(size_t value) const {
   return multiplied[value] ? Purpose{} : Purpose{true, common_modulus};
 }
 
-size_t Plan::multiplications(bool terminal) const {
+size_t EvaluationPlan::multiplications(bool terminal) const {
   size_t count = 0;
   for (size_t i = 0; i < live.size(); ++i) {
     if (live[i] && program.instructions[i].op == Op::kMultiply && multiplied[i] != terminal)
@@ -102,12 +102,12 @@ size_t Plan::multiplications(bool terminal) const {
 // Each server flags it with that same probability, even if the payload is zero. Single flags also
 // fail if the two flag different steps, which adds the square of the sum. Corollary 4.8 has that
 // term, but takes each width as 1.
-double Plan::failure_bound(const Parameters& parameters, Precision precision) const {
+double EvaluationPlan::failure_bound(const KeyParameters& parameters, Precision precision) const {
   double widths = 0;
   double failing_widths = 0;
   double cuts = 0;
   const auto charge = [&](Range product, bool terminal, double share_nonzero) {
-    if (method == Method::kMasked) product = kBit;
+    if (method == Conversion::kMasked) product = kBit;
     const Range by_digit = product * Range{0, parameters.shape().base - 1};
     const size_t digits = terminal ? 0 : parameters.digits();
     const double width = static_cast<double>(product.width()) +
@@ -115,7 +115,7 @@ double Plan::failure_bound(const Parameters& parameters, Precision precision) co
     widths += width;
     failing_widths += share_nonzero * width;
     cuts += static_cast<double>((terminal ? 2 : 1 + parameters.keys()) +
-                                (method == Method::kMasked ? 1 : 0));
+                                (method == Conversion::kMasked ? 1 : 0));
   };
   for (size_t i = 0; i < live.size(); ++i) {
     const Instruction& step = program.instructions[i];
@@ -138,11 +138,11 @@ double Plan::failure_bound(const Parameters& parameters, Precision precision) co
          (flagging == Flagging::kSingle ? std::pow(probability(widths), 2) : 0);
 }
 
-Precision Plan::precision_for(const Parameters& parameters, double failure) const {
+Precision EvaluationPlan::precision_for(const KeyParameters& parameters, double failure) const {
   double bound = 1;
   for (size_t pattern = 2; pattern <= kLongestPattern; ++pattern) {
     Precision precision = Precision::of_pattern(pattern);
-    if (method == Method::kMasked) precision.margin = kMaskedMargin;
+    if (method == Conversion::kMasked) precision.margin = kMaskedMargin;
     bound = failure_bound(parameters, precision);
     if (bound <= failure) return precision;
   }
@@ -154,7 +154,8 @@ Precision Plan::precision_for(const Parameters& parameters, double failure) cons
 
 std::vector<bool> short_inputs(const Program& program) {
   std::vector<bool> shorts;
-  for (const Plan::InputUse& use : Plan(program, Method::kPlain, false).uses) {
+  for (const EvaluationPlan::InputUse& use :
+       EvaluationPlan(program, Conversion::kPlain, false).uses) {
     shorts.push_back(use.is_short);
   }
   return shorts;

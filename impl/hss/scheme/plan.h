@@ -7,7 +7,7 @@
 
 namespace reprise::hss {
 
-enum class Method {
+enum class Conversion {
   kRandomised,  // RandMult wherever both factors are bits
   kPlain,       // Mult
   kMasked,      // MMult, with a pad
@@ -19,7 +19,7 @@ enum class Flagging {
   kSingle,  // only whether there is one, as in the paper
 };
 
-struct Plan {
+struct EvaluationPlan {
   struct InputUse {
     bool is_short = true;  // only terminal multiplications need it
     size_t products = 0;
@@ -30,19 +30,20 @@ struct Plan {
 
   // Without `shares_given` by secret-key ciphertexts, loading an input takes a multiplication.
   // Refuses what derive_bounds() does, and a program that pads cannot mask.
-  Plan(Program source, Method chosen, bool shares_given, Flagging flags = Flagging::kSteps);
+  EvaluationPlan(Program source, Conversion chosen, bool shares_given,
+                 Flagging flags = Flagging::kSteps);
 
   bool randomises(const Instruction& product) const;
   Purpose purpose_of(size_t value) const;
   size_t multiplications(bool terminal) const;
 
   // Bounds the probability that decoding reports a failure.
-  double failure_bound(const Parameters& parameters, Precision precision) const;
+  double failure_bound(const KeyParameters& parameters, Precision precision) const;
   // Refuses a budget that no pattern meets.
-  Precision precision_for(const Parameters& parameters, double failure) const;
+  Precision precision_for(const KeyParameters& parameters, double failure) const;
 
   Program program;
-  Method method;
+  Conversion method;
   Flagging flagging;
   bool loads_are_free;
   std::vector<Range> ranges;

@@ -35,34 +35,37 @@ Answer arithmetic_answer(int64_t a, int64_t b, int64_t n) {
   return {Integer((3 * n * (n * a * b - a) + 1005) % 1000), Integer(a * b)};
 }
 
-std::array<OutputShare, 2> shares_of(const KeyPair& keys, const Plan& plan,
-                                     const Ciphertexts& inputs, Precision precision, size_t nonce) {
+std::array<OutputShare, 2> shares_of(const KeyPair& keys, const EvaluationPlan& plan,
+                                     const EncryptedInputs& inputs, Precision precision,
+                                     size_t nonce) {
   std::array<OutputShare, 2> shares;
   for (const size_t id : {0, 1}) {
     // The servers need agree on neither tier nor window.
-    shares[id] = Evaluator(keys[id], inputs, {precision, 1 + id},
-                           id == 0 ? select_isa() : supported_isas()[supported_isas().size() / 2])
-                     .run(plan, bytes_of(std::to_string(nonce)));
+    shares[id] =
+        ShareEvaluator(keys[id], inputs, {precision, 1 + id},
+                       id == 0 ? select_isa() : supported_isas()[supported_isas().size() / 2])
+            .run(plan, bytes_of(std::to_string(nonce)));
   }
   return shares;
 }
 
-std::optional<Answer> answer_of(const KeyPair& keys, const Plan& plan, const Ciphertexts& inputs,
-                                Precision precision, size_t nonce = 0) {
+std::optional<Answer> answer_of(const KeyPair& keys, const EvaluationPlan& plan,
+                                const EncryptedInputs& inputs, Precision precision,
+                                size_t nonce = 0) {
   const auto shares = shares_of(keys, plan, inputs, precision, nonce);
   return decode(keys[0].public_key.parameters.group(), plan.program, shares[0], shares[1]);
 }
 
 // Through the codec, and with new nonces until there is no flag.
-Answer sure_answer(const KeyPair& keys, Encryptor encryptor, const Plan& plan, bool secret_key,
-                   const Integers& values) {
-  const Parameters& parameters = keys[0].public_key.parameters;
-  const Layout layout(plan.program, secret_key);
+Answer sure_answer(const KeyPair& keys, Encryptor encryptor, const EvaluationPlan& plan,
+                   bool secret_key, const Integers& values) {
+  const KeyParameters& parameters = keys[0].public_key.parameters;
+  const InputLayout layout(plan.program, secret_key);
   BinaryWriter out;
   put(out, parameters, encrypt_inputs(encryptor, layout.inputs, layout.shorts, values));
   EXPECT_EQ(out.data().size(), layout.bytes(parameters));
   BinaryReader in(bytes_of(out.data()), "the test");
-  const Ciphertexts inputs = take_ciphertexts(in, parameters, layout);
+  const EncryptedInputs inputs = take_ciphertexts(in, parameters, layout);
   for (size_t nonce = 0; nonce < 12; ++nonce) {
     const auto answer = answer_of(keys, plan, inputs, plan.precision_for(parameters, 0.1), nonce);
     if (answer) return *answer;
@@ -84,11 +87,11 @@ TEST(Scheme, IsNeverWrongWithoutAFlagForAnyKeyAndInputOfATinyGroup) {
     for (const bool secret_key : {false, true}) {
       Encryptor encryptor = secret_key ? Encryptor(keys.secret, Isa::kPortable)
                                        : Encryptor(keys.secret.public_key, Isa::kPortable);
-      for (const Method method : {Method::kPlain, Method::kRandomised}) {
-        const Plan plan(arithmetic(), method, secret_key);
+      for (const Conversion method : {Conversion::kPlain, Conversion::kRandomised}) {
+        const EvaluationPlan plan(arithmetic(), method, secret_key);
         for (int64_t i = 0; i < 64; ++i, ++runs) {
           const int64_t a = i % 2, b = i / 2 % 2, n = i / 4 % 4 - 2;
-          const Ciphertexts inputs =
+          const EncryptedInputs inputs =
               encrypt_inputs(encryptor, plan.program.inputs, short_inputs(plan.program), {a, b, n});
           const auto answer = answer_of(keys.evaluation, plan, inputs, {5, 5}, runs);
           flagged += answer ? 0 : 1;
@@ -105,11 +108,13 @@ TEST(Scheme, EvaluatesWithEveryShapeOfKey) {
   for (const auto& [bits, shape] : std::vector<std::pair<size_t, KeyShape>>{
            {1536, {16}}, {1536, {10, true}}, {1536, {7, false, 40}}, {3072, {16, true}}}) {
     const Keys keys = generate_keys(Group::of_size(bits), shape, 0, select_isa());
-    EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret, select_isa()},
-                          Plan(arithmetic(), Method::kRandomised, true), true, {1, 1, -2}),
-              arithmetic_answer(1, 1, -2));
+    EXPECT_EQ(
+        sure_answer(keys.evaluation, {keys.secret, select_isa()},
+                    EvaluationPlan(arithmetic(), Conversion::kRandomised, true), true, {1, 1, -2}),
+        arithmetic_answer(1, 1, -2));
     EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret.public_key, select_isa()},
-                          Plan(arithmetic(), Method::kRandomised, false), false, {1, 0, -1}),
+                          EvaluationPlan(arithmetic(), Conversion::kRandomised, false), false,
+                          {1, 0, -1}),
               arithmetic_answer(1, 0, -1));
   }
 }
@@ -117,14 +122,15 @@ TEST(Scheme, EvaluatesWithEveryShapeOfKey) {
 TEST(Scheme, EvaluatesWithAHashedKey) {
   const Keys keys = generate_keys(paper_group(), {64, false, 10, true}, 0, select_isa());
   EXPECT_EQ(keys.secret.digits.size(), divide_up(1536 + 10 + 160, 6));
-  const Plan plan(Formula("a & b", "f").compile(), Method::kPlain, false);
+  const EvaluationPlan plan(Formula("a & b", "f").compile(), Conversion::kPlain, false);
   EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret, select_isa()}, plan, true, {1, 1}),
             Answer{1});
 }
 
 TEST(Scheme, DisclosesALargeInputOnlyOnItsCondition) {
   const Keys keys = generate_keys(paper_group(), {}, 0, select_isa());
-  const Plan plan(parsed("rms 1\ninput a\ninput k large\ndisclose k if a"), Method::kPlain, false);
+  const EvaluationPlan plan(parsed("rms 1\ninput a\ninput k large\ndisclose k if a"),
+                            Conversion::kPlain, false);
   for (const Integer& secret : Integers{0, (Integer(1) << 256) - 1}) {
     for (const int a : {0, 1}) {
       EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret.public_key, select_isa()}, plan, false,
@@ -135,16 +141,16 @@ TEST(Scheme, DisclosesALargeInputOnlyOnItsCondition) {
 }
 
 // With every digit at its largest, all ones is the worst case that the plan allows for.
-TEST(Plan, BoundsTheFlagsOfTheWorstKeyAndInputClosely) {
+TEST(EvaluationPlan, BoundsTheFlagsOfTheWorstKeyAndInputClosely) {
   const Group group(20, 233, 2);
   std::optional<Keys> keys;
   while (!keys || keys->secret.digits != Integers{3}) {
     keys = generate_keys(group, {4}, 0, Isa::kPortable);
   }
-  const Plan plan(Formula("a & b & c", "f").compile(), Method::kPlain, true);
+  const EvaluationPlan plan(Formula("a & b & c", "f").compile(), Conversion::kPlain, true);
   const Precision precision = {5, 20};
   Encryptor encryptor(keys->secret, Isa::kPortable);
-  const Ciphertexts inputs = {encryptor.encrypt(1), encryptor.encrypt(1), encryptor.encrypt(1)};
+  const EncryptedInputs inputs = {encryptor.encrypt(1), encryptor.encrypt(1), encryptor.encrypt(1)};
   const size_t runs = testing::sample_size(6000);
   double flagged = 0;
   for (size_t i = 0; i < runs; ++i) {
@@ -156,22 +162,23 @@ TEST(Plan, BoundsTheFlagsOfTheWorstKeyAndInputClosely) {
 }
 
 // Products of zero never fail, so all that a single flag reports here are different steps.
-TEST(Plan, BoundsSingleFlagsWhichNameNoStep) {
+TEST(EvaluationPlan, BoundsSingleFlagsWhichNameNoStep) {
   const Group group(20, 233, 2);
   const Keys keys = generate_keys(group, {4}, 0, Isa::kPortable);
   const Program program = Formula("a & b & c & d & e & f", "f").compile();
-  const Plan steps(program, Method::kPlain, true);
-  const Plan single(program, Method::kPlain, true, Flagging::kSingle);
+  const EvaluationPlan steps(program, Conversion::kPlain, true);
+  const EvaluationPlan single(program, Conversion::kPlain, true, Flagging::kSingle);
   const Precision precision = {5, 20};
   Encryptor encryptor(keys.secret, Isa::kPortable);
-  Ciphertexts inputs;
+  EncryptedInputs inputs;
   while (inputs.size() < program.inputs.size()) inputs.push_back(encryptor.encrypt(0));
   const size_t runs = testing::sample_size(3000);
   double flagged = 0;
   for (size_t i = 0; i < runs; ++i) {
     const auto share_of = [&](size_t id) {
-      const OutputShare share = Evaluator(keys.evaluation[id], inputs, {precision}, Isa::kPortable)
-                                    .run(single, bytes_of(std::to_string(i)));
+      const OutputShare share =
+          ShareEvaluator(keys.evaluation[id], inputs, {precision}, Isa::kPortable)
+              .run(single, bytes_of(std::to_string(i)));
       EXPECT_TRUE(share.flags.empty() || share.flags == Flags{0});
       return share;
     };
@@ -179,7 +186,7 @@ TEST(Plan, BoundsSingleFlagsWhichNameNoStep) {
     flagged += answer ? 0 : 1;
     EXPECT_EQ(answer.value_or(Answer{0}), Answer{0});
   }
-  const Parameters& parameters = keys.secret.public_key.parameters;
+  const KeyParameters& parameters = keys.secret.public_key.parameters;
   const double extra =
       single.failure_bound(parameters, precision) - steps.failure_bound(parameters, precision);
   EXPECT_LT(flagged / static_cast<double>(runs), 1.25 * extra);
@@ -193,13 +200,13 @@ TEST(Pads, MakeFailuresIndependentOfTheInput) {
   const Keys keys = generate_keys(group, {2}, pads, Isa::kPortable);
   Encryptor encryptor(keys.secret.public_key, Isa::kPortable);
   const Program program = parsed("rms 1\ninput a\noutput a");
-  for (const Method method : {Method::kPlain, Method::kMasked}) {
-    const Plan plan(program, method, false);
+  for (const Conversion method : {Conversion::kPlain, Conversion::kMasked}) {
+    const EvaluationPlan plan(program, method, false);
     std::vector<size_t> failures(2);
     for (size_t i = 0; i < 2 * pads; ++i) {
-      const Ciphertexts inputs = {encryptor.encrypt(static_cast<int64_t>(i % 2))};
+      const EncryptedInputs inputs = {encryptor.encrypt(static_cast<int64_t>(i % 2))};
       const auto share_of = [&](size_t id) {
-        return Evaluator(keys.evaluation[id], inputs, {{2, 30}, 1, i / 2}, Isa::kPortable)
+        return ShareEvaluator(keys.evaluation[id], inputs, {{2, 30}, 1, i / 2}, Isa::kPortable)
             .run(plan, bytes_of(std::to_string(i)));
       };
       const auto answer = decode(group, program, share_of(0), share_of(1));
@@ -207,7 +214,7 @@ TEST(Pads, MakeFailuresIndependentOfTheInput) {
       ASSERT_TRUE(!answer || *answer == Answer{i % 2});
     }
     EXPECT_GT(failures[1], 30);
-    EXPECT_EQ(testing::looks_uniform(failures), method == Method::kMasked);
+    EXPECT_EQ(testing::looks_uniform(failures), method == Conversion::kMasked);
   }
 }
 
@@ -226,8 +233,8 @@ TEST(Encryption, IsFreshAndOutputSharesAreUniform) {
       for (const Integer& element : x.seconds) EXPECT_TRUE(seen.insert(element).second);
     }
   }
-  const Plan plan(parsed("rms 1\ninput a\noutput a mod 5"), Method::kPlain, true);
-  const Ciphertexts inputs = {with_secret_key.encrypt(1, true)};
+  const EvaluationPlan plan(parsed("rms 1\ninput a\noutput a mod 5"), Conversion::kPlain, true);
+  const EncryptedInputs inputs = {with_secret_key.encrypt(1, true)};
   std::vector<size_t> counts(5);
   for (size_t i = 0; i < 500; ++i) {
     ++counts[shares_of(keys.evaluation, plan, inputs, {5, 9}, i)[0].values[0].get_ui()];
@@ -237,7 +244,7 @@ TEST(Encryption, IsFreshAndOutputSharesAreUniform) {
 
 struct Together {
   std::array<std::optional<EvaluationKey>, 2> keys;
-  std::array<std::vector<Share>, 2> loaded;  // of the bits 0 and 1
+  std::array<std::vector<MemoryShare>, 2> loaded;  // of the bits 0 and 1
 };
 
 Together run_together(const KeyShape& shape, size_t pads) {
@@ -253,7 +260,7 @@ Together run_together(const KeyShape& shape, size_t pads) {
 
 TEST(TwoParty, GivesUniformDigitsBelowTheBaseAndLoadsBits) {
   const Together together = run_together({5, false, 2000}, 0);
-  const Share one = together.keys[0]->one - together.keys[1]->one;
+  const MemoryShare one = together.keys[0]->one - together.keys[1]->one;
   EXPECT_EQ(one.value, 1);
   const PublicKey& key = together.keys[1]->public_key;
   EXPECT_EQ(paper_group().generator_to(one.keyed[0]), key.elements[0]);
@@ -263,7 +270,7 @@ TEST(TwoParty, GivesUniformDigitsBelowTheBaseAndLoadsBits) {
   EXPECT_EQ(rest, 0);
   EXPECT_TRUE(testing::looks_uniform(counts));
   for (const int bit : {0, 1}) {
-    const Share loaded = together.loaded[0][bit] - together.loaded[1][bit];
+    const MemoryShare loaded = together.loaded[0][bit] - together.loaded[1][bit];
     EXPECT_EQ(loaded.value, bit);
     EXPECT_EQ(loaded.keyed, (bit * one).keyed);
     EXPECT_GT(bit_length(together.loaded[1][bit].keyed[0]), bit_length(one.keyed[0]) + 100);
@@ -275,12 +282,13 @@ TEST(TwoParty, GivesUniformPadsThatMask) {
   const KeyPair keys = {*together.keys[0], *together.keys[1]};
   std::vector<size_t> counts(2);
   for (size_t i = 0; i < 200; ++i) {
-    const Share pad = keys[0].pads[i] - keys[1].pads[i];
+    const MemoryShare pad = keys[0].pads[i] - keys[1].pads[i];
     ++counts.at(pad.value.get_ui());
     ASSERT_EQ(pad.keyed, (pad.value * (keys[0].one - keys[1].one)).keyed);
   }
   EXPECT_TRUE(testing::looks_uniform(counts));
-  const Plan plan(Formula("majority(a, b, c)", "f").compile(), Method::kMasked, false);
+  const EvaluationPlan plan(Formula("majority(a, b, c)", "f").compile(), Conversion::kMasked,
+                            false);
   for (const int a : {0, 1}) {
     EXPECT_EQ(sure_answer(keys, {keys[0].public_key, select_isa()}, plan, false, {a, 0, 1}),
               Answer{a});

@@ -3,7 +3,7 @@
 namespace reprise::hss {
 namespace {
 
-std::array<Integer, 2> bounds_for(const Parameters& parameters, int64_t largest_factor) {
+std::array<Integer, 2> bounds_for(const KeyParameters& parameters, int64_t largest_factor) {
   return {largest_factor, parameters.largest_key() * largest_factor};
 }
 
@@ -22,7 +22,7 @@ bool have_common_step(const Flags& a, const Flags& b) {
                      [&](uint32_t step) { return std::binary_search(b.begin(), b.end(), step); });
 }
 
-Multiplicand::Multiplicand(const Parameters& parameters, Use use, size_t margin)
+Multiplicand::Multiplicand(const KeyParameters& parameters, Use use, size_t margin)
     : use_(use),
       bounds_(bounds_for(parameters, use.largest_factor)),
       exponent_bits_{bit_length(bounds_[0]) + margin, bit_length(bounds_[1]) + margin} {}
@@ -64,7 +64,7 @@ void Multiplicand::add_table(const Group& group, Integers seconds, Integers firs
   tables_.emplace_back(group, columns, window, isa);
 }
 
-size_t Multiplicand::bytes_for(const Parameters& parameters, size_t rows, int64_t largest_factor,
+size_t Multiplicand::bytes_for(const KeyParameters& parameters, size_t rows, int64_t largest_factor,
                                size_t margin, size_t window) {
   constexpr size_t kMostIdleLanes = 5;
   size_t entries = 0;
@@ -101,7 +101,7 @@ Integer Server::exponent_of(const Integer& share, const Integer& bound, size_t b
 }
 
 // Row m gives second^<y> * first^<-y key>, a multiplicative share of y times its message.
-Integers Server::pair(const Multiplicand& x, const Share& y, bool terminal) {
+Integers Server::pair(const Multiplicand& x, const MemoryShare& y, bool terminal) {
   const size_t keys = parameters_->keys();
   const Integer value = exponent_of(y.value, x.bounds_[0], x.exponent_bits_[0]);
   std::vector<std::array<Integer, 2>> exponents;
@@ -120,13 +120,13 @@ Integers Server::pair(const Multiplicand& x, const Share& y, bool terminal) {
   return elements;
 }
 
-Share Server::convert(const Integers& elements, Range first, Range others, uint64_t modulus) {
+MemoryShare Server::convert(const Integers& elements, Range first, Range others, uint64_t modulus) {
   const auto share_of = [&](const Integer& element, Range payload) {
     const Converted converted = converter_.convert(element, payload, modulus);
     note(converted.flagged);
     return converted.share;
   };
-  Share share{share_of(elements[0], first), {}};
+  MemoryShare share{share_of(elements[0], first), {}};
   if (elements.size() == 1) return share;
   Integers digits(parameters_->digits());
   for (size_t i = 0; i < digits.size(); ++i) digits[i] = share_of(elements[i + 1], others);
@@ -134,35 +134,37 @@ Share Server::convert(const Integers& elements, Range first, Range others, uint6
   return share;
 }
 
-Share Server::multiply(const Multiplicand& x, const Share& y, Range range, Purpose purpose) {
+MemoryShare Server::multiply(const Multiplicand& x, const MemoryShare& y, Range range,
+                             Purpose purpose) {
   const Range product = x.use().range * range;
   const Range digit = {0, parameters_->shape().base - 1};
   return convert(pair(x, y, purpose.terminal), product, product * digit, purpose.modulus);
 }
 
 // Each flip is undone by the identity (1 - u) v = v - u v, after the digits are recombined.
-Share Server::multiply_randomised(const Multiplicand& x, const Share& x_share, const Share& y,
-                                  Purpose purpose) {
+MemoryShare Server::multiply_randomised(const Multiplicand& x, const MemoryShare& x_share,
+                                        const MemoryShare& y, Purpose purpose) {
   const bool flip_y = toss();
-  const Share factor = flip_y ? key_->one - y : y;
-  Share product = multiply(x, factor, kBit, purpose);
+  const MemoryShare factor = flip_y ? key_->one - y : y;
+  MemoryShare product = multiply(x, factor, kBit, purpose);
   if (x.use().flipped) product = factor - product;
   return flip_y ? x_share - product : product;
 }
 
 // For a row with the bit u, MPair's payload u (y ^ b) + (1 - u) b is u y (1 - 2b) + b. That takes
 // one pairing instead of two.
-Share Server::multiply_masked(const Multiplicand& x, const Share& y, const Share& pad,
-                              Purpose purpose) {
+MemoryShare Server::multiply_masked(const Multiplicand& x, const MemoryShare& y,
+                                    const MemoryShare& pad, Purpose purpose) {
   const Group& group = parameters_->group();
   const Integer mask = group.generator_to(exponent_of(pad.value, 1, x.exponent_bits_[0]));
   Integers elements = pair(x, y, purpose.terminal);
   for (Integer& element : elements) element = group.multiply(element, mask);
-  const Share masks{pad.value, parameters_->keys_from(Integers(parameters_->digits(), pad.value))};
+  const MemoryShare masks{pad.value,
+                          parameters_->keys_from(Integers(parameters_->digits(), pad.value))};
   return convert(elements, kBit, kBit, purpose.modulus) - masks;
 }
 
-std::vector<Converted> Server::multiply_each(const Multiplicand& bits, const Share& y,
+std::vector<Converted> Server::multiply_each(const Multiplicand& bits, const MemoryShare& y,
                                              uint64_t modulus) {
   const Integers elements = pair(bits, y, true);
   const bool cut_flagged = !take_flags().empty();
@@ -174,7 +176,7 @@ std::vector<Converted> Server::multiply_each(const Multiplicand& bits, const Sha
   return products;
 }
 
-Integer Server::disclose(const Multiplicand& large, const Share& y) {
+Integer Server::disclose(const Multiplicand& large, const MemoryShare& y) {
   const Group& group = parameters_->group();
   const Integer element = pair(large, y, true)[0];
   return group.multiply(element, group.random_element(coins_));

@@ -48,7 +48,7 @@ class Multiplicand {
                Isa isa);
 
   // What the tables of that many rows take.
-  static size_t bytes_for(const Parameters& parameters, size_t rows, int64_t largest_factor,
+  static size_t bytes_for(const KeyParameters& parameters, size_t rows, int64_t largest_factor,
                           size_t margin, size_t window);
   size_t bytes() const;
   const Use& use() const { return use_; }
@@ -56,7 +56,7 @@ class Multiplicand {
  private:
   friend class Server;
 
-  Multiplicand(const Parameters& parameters, Use use, size_t margin);
+  Multiplicand(const KeyParameters& parameters, Use use, size_t margin);
   void add_table(const Group& group, Integers seconds, Integers firsts, size_t window, Isa isa);
 
   Use use_;
@@ -78,21 +78,23 @@ class Server {
   Server(const EvaluationKey& key, size_t pattern, Bytes nonce, Isa isa);
 
   // Mult: x y, for y in `range`.
-  Share multiply(const Multiplicand& x, const Share& y, Range range, Purpose purpose);
+  MemoryShare multiply(const Multiplicand& x, const MemoryShare& y, Range range, Purpose purpose);
 
   // RandMult, for bits. It converts (x ^ b0)(y ^ b1), where b0 is x's flip and b1 is fresh.
-  Share multiply_randomised(const Multiplicand& x, const Share& x_share, const Share& y,
-                            Purpose purpose);
+  MemoryShare multiply_randomised(const Multiplicand& x, const MemoryShare& x_share,
+                                  const MemoryShare& y, Purpose purpose);
 
   // MMult, for bits and base 2. With the pad b, a value y is held as y (1 - 2b), which is
   // (y ^ b) - b. So sums stay linear, and every payload is masked by b.
-  Share multiply_masked(const Multiplicand& x, const Share& y, const Share& pad, Purpose purpose);
+  MemoryShare multiply_masked(const Multiplicand& x, const MemoryShare& y, const MemoryShare& pad,
+                              Purpose purpose);
 
   // The terminal products of each of several bits with the bit y, each with its own flag.
-  std::vector<Converted> multiply_each(const Multiplicand& bits, const Share& y, uint64_t modulus);
+  std::vector<Converted> multiply_each(const Multiplicand& bits, const MemoryShare& y,
+                                       uint64_t modulus);
 
   // A multiplicative share of K^y, for a large input K.
-  Integer disclose(const Multiplicand& large, const Share& y);
+  Integer disclose(const Multiplicand& large, const MemoryShare& y);
 
   // A fresh additive share of y modulo `modulus`.
   uint64_t output(const Integer& share, uint64_t modulus);
@@ -102,12 +104,12 @@ class Server {
 
  private:
   Integer exponent_of(const Integer& share, const Integer& bound, size_t bits);
-  Integers pair(const Multiplicand& x, const Share& y, bool terminal);
-  Share convert(const Integers& elements, Range first, Range others, uint64_t modulus);
+  Integers pair(const Multiplicand& x, const MemoryShare& y, bool terminal);
+  MemoryShare convert(const Integers& elements, Range first, Range others, uint64_t modulus);
   void note(bool flagged);
 
   const EvaluationKey* key_;
-  const Parameters* parameters_;
+  const KeyParameters* parameters_;
   Converter converter_;
   Prg coins_;
   uint32_t step_ = 0;

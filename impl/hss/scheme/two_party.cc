@@ -15,18 +15,18 @@ Seed joint_seed(net::Mesh& mesh) {
   return joint;
 }
 
-Integers flatten(const Share& share) {
+Integers flatten(const MemoryShare& share) {
   Integers numbers = share.keyed;
   numbers.push_back(share.value);
   return numbers;
 }
 
-Share unflatten(const Integers& numbers) {
+MemoryShare unflatten(const Integers& numbers) {
   return {numbers.back(), {numbers.begin(), numbers.end() - 1}};
 }
 
 // Bounds the shares of a key that come from share_digits().
-size_t key_share_bits(const Parameters& parameters) {
+size_t key_share_bits(const KeyParameters& parameters) {
   return bit_length(parameters.largest_key()) + parameters.group().masking_bits() + 16;
 }
 
@@ -96,7 +96,7 @@ std::vector<Integers> TwoParty::multiply_obliviously(size_t sender,
 
 // A digit is u + v mod B, for server 0's u and server 1's v. Server 1 chooses with the unit vector
 // of v, so the digit stays below B, where a sum of two keys would double every payload.
-Integers TwoParty::share_digits(const Parameters& parameters) {
+Integers TwoParty::share_digits(const KeyParameters& parameters) {
   const size_t base = parameters.shape().base;
   std::vector<Integers> offers;
   std::vector<uint8_t> choices;
@@ -132,12 +132,12 @@ Integers TwoParty::divide_across(const Group& group, const Integers& mine) {
 }
 
 // The pad is b0 ^ b1. Times a server's own share s, that is b0 s + b1 (1 - 2 b0) s: one OT each.
-std::vector<Share> TwoParty::share_pads(const EvaluationKey& key, size_t count) {
+std::vector<MemoryShare> TwoParty::share_pads(const EvaluationKey& key, size_t count) {
   if (count == 0) return {};
-  const Parameters& parameters = key.public_key.parameters;
+  const KeyParameters& parameters = key.public_key.parameters;
   std::vector<uint8_t> bits;
   std::vector<Integers> offers;
-  std::vector<Share> pads;
+  std::vector<MemoryShare> pads;
   for (size_t i = 0; i < count; ++i) {
     const int bit = random_bits(prg_, 1) != 0 ? 1 : 0;
     bits.push_back(bit);
@@ -155,15 +155,15 @@ std::vector<Share> TwoParty::share_pads(const EvaluationKey& key, size_t count) 
 
 EvaluationKey TwoParty::generate_key(const Group& group, const KeyShape& shape, size_t pads) {
   check_pads(shape, pads);
-  const Parameters parameters(group, shape, joint_seed(*mesh_));
+  const KeyParameters parameters(group, shape, joint_seed(*mesh_));
   Integers messages = share_digits(parameters);
-  const Share one{id_ == 0 ? 1 : 0, parameters.keys_from(messages)};
+  const MemoryShare one{id_ == 0 ? 1 : 0, parameters.keys_from(messages)};
   messages.insert(messages.begin(), one.value);
 
   Integers powers;
   for (const Integer& share : one.keyed) powers.push_back(group.generator_to(share));
   const Integers elements = divide_across(group, powers);
-  const Encryption mine = ElGamal(parameters, elements, isa_).encrypt_exponents(messages);
+  const Encryption mine = Rerandomiser(parameters, elements, isa_).encrypt_exponents(messages);
   const Encryption joint{divide_across(group, mine.firsts), divide_across(group, mine.seconds)};
 
   EvaluationKey key{{parameters, elements, joint}, id_, joint_seed(*mesh_), random_seed(), one, {}};
@@ -171,16 +171,16 @@ EvaluationKey TwoParty::generate_key(const Group& group, const KeyShape& shape, 
   return key;
 }
 
-std::vector<Share> TwoParty::load_bits(const EvaluationKey& key, Bytes bits) {
-  const Parameters& parameters = key.public_key.parameters;
+std::vector<MemoryShare> TwoParty::load_bits(const EvaluationKey& key, Bytes bits) {
+  const KeyParameters& parameters = key.public_key.parameters;
   const std::vector<Integers> products = multiply_obliviously(
       0, std::vector(id_ == 0 ? bits.size() : 0, key.one.keyed), bits, parameters.keys(),
       key_share_bits(parameters) + parameters.group().masking_bits());
-  std::vector<Share> shares;
+  std::vector<MemoryShare> shares;
   for (size_t i = 0; i < bits.size(); ++i) {
     const int bit = bits[i];
-    const Share product{0, products[i]};
-    shares.push_back(id_ == 0 ? product : product + bit * Share{-1, key.one.keyed});
+    const MemoryShare product{0, products[i]};
+    shares.push_back(id_ == 0 ? product : product + bit * MemoryShare{-1, key.one.keyed});
   }
   return shares;
 }

@@ -15,14 +15,14 @@ class TwoParty {
   EvaluationKey generate_key(const Group& group, const KeyShape& shape, size_t pads);
 
   // Figure 2, for the bits of server 1. Server 0 gives as many zeros.
-  std::vector<Share> load_bits(const EvaluationKey& key, Bytes bits);
+  std::vector<MemoryShare> load_bits(const EvaluationKey& key, Bytes bits);
 
  private:
   std::vector<Integers> multiply_obliviously(size_t sender, const std::vector<Integers>& offers,
                                              Bytes choices, size_t length, size_t bits);
-  Integers share_digits(const Parameters& parameters);
+  Integers share_digits(const KeyParameters& parameters);
   Integers divide_across(const Group& group, const Integers& mine);
-  std::vector<Share> share_pads(const EvaluationKey& key, size_t count);
+  std::vector<MemoryShare> share_pads(const EvaluationKey& key, size_t count);
 
   net::Mesh* mesh_;
   size_t id_;

@@ -77,11 +77,11 @@ KeyShape shape_of(const Options& options) {
           options.text("key-protection") == "hashed"};
 }
 
-Parameters typical_parameters(const Group& group, const KeyShape& shape) {
+KeyParameters typical_parameters(const Group& group, const KeyShape& shape) {
   return {group, shape, Seed{}};
 }
 
-size_t key_memory_bytes(const Parameters& parameters, size_t pads) {
+size_t key_memory_bytes(const KeyParameters& parameters, size_t pads) {
   const size_t number = parameters.share_bits() / 8 + 64;
   const size_t one_key =
       parameters.rows() * (3 * parameters.group().bytes() * 2 + parameters.keys() * number) +
@@ -140,10 +140,10 @@ std::vector<Option> evaluation_options() {
           threads_option()};
 }
 
-Plan plan_of(const Options& options, Program program, bool from_secret_key) {
+EvaluationPlan plan_of(const Options& options, Program program, bool from_secret_key) {
   const std::string& name = options.text("conversion");
-  const Method unmasked = name == "plain" ? Method::kPlain : Method::kRandomised;
-  return {std::move(program), name == "masked" ? Method::kMasked : unmasked, from_secret_key,
+  const Conversion unmasked = name == "plain" ? Conversion::kPlain : Conversion::kRandomised;
+  return {std::move(program), name == "masked" ? Conversion::kMasked : unmasked, from_secret_key,
           options.text("flags") == "single" ? Flagging::kSingle : Flagging::kSteps};
 }
 

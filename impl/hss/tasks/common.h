@@ -1,8 +1,8 @@
 // The options, metrics and text lines that several tasks have in common.
 #pragma once
 
+#include "core/files/text_input.h"
 #include "core/hash.h"
-#include "core/text_input.h"
 #include "hss/scheme/codec.h"
 #include "task/task.h"
 
@@ -25,8 +25,8 @@ std::vector<Option> key_options();
 KeyShape shape_of(const Options& options);
 
 // Of the same size as any other with this shape, for planning before there is a key.
-Parameters typical_parameters(const Group& group, const KeyShape& shape);
-size_t key_memory_bytes(const Parameters& parameters, size_t pads);
+KeyParameters typical_parameters(const Group& group, const KeyShape& shape);
+size_t key_memory_bytes(const KeyParameters& parameters, size_t pads);
 
 // --formula and --program. A benchmark needs neither, and then runs the example.
 std::vector<Option> program_options();
@@ -41,7 +41,7 @@ Option encryption_option(bool secret_key);
 bool uses_secret_key(const Options& options);
 // --failure, --conversion, --flags, --window and --threads
 std::vector<Option> evaluation_options();
-Plan plan_of(const Options& options, Program program, bool from_secret_key);
+EvaluationPlan plan_of(const Options& options, Program program, bool from_secret_key);
 
 // The servers are silent while they evaluate, so --timeout counts for each 5,000 multiplications.
 void allow_for(Session& session, size_t multiplications);

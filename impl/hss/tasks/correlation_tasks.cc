@@ -13,11 +13,11 @@ struct Recipe {
   size_t blocks = 1;
   Integer modulus;
   bool unit_vectors = false;  // otherwise the bits are uniform
-  std::function<Integers(const Products&, Isa)> share{};
-  std::function<Integers(const Bits& x, const Bits& y)> in_the_clear{};
+  std::function<Integers(const ProductShares&, Isa)> share{};
+  std::function<Integers(const BitString& x, const BitString& y)> in_the_clear{};
 };
 
-Integer number_from(const Bits& bits) {
+Integer number_from(const BitString& bits) {
   Integer number = 0;
   for (size_t i = bits.size(); i-- > 0;) number = 2 * number + bits[i];
   return number;
@@ -25,12 +25,12 @@ Integer number_from(const Bits& bits) {
 
 Recipe bilinear(const Options& options) {
   Recipe recipe{.n = options.count("bits"), .modulus = options.count("modulus")};
-  recipe.share = [modulus = options.count("modulus")](const Products& products, Isa) {
+  recipe.share = [modulus = options.count("modulus")](const ProductShares& products, Isa) {
     Integers shares;
     for (const int64_t share : products.shares) shares.emplace_back(residue(share, modulus));
     return shares;
   };
-  recipe.in_the_clear = [](const Bits& x, const Bits& y) {
+  recipe.in_the_clear = [](const BitString& x, const BitString& y) {
     Integers products;
     for (const uint8_t b : y) {
       for (const uint8_t a : x) products.emplace_back(a * b);
@@ -43,8 +43,10 @@ Recipe bilinear(const Options& options) {
 Recipe beaver(const Options& options) {
   const size_t n = options.count("bits");
   Recipe recipe{.n = n, .modulus = Integer(1) << n};
-  recipe.share = [n](const Products& products, Isa) { return Integers{beaver_share(products, n)}; };
-  recipe.in_the_clear = [](const Bits& x, const Bits& y) {
+  recipe.share = [n](const ProductShares& products, Isa) {
+    return Integers{beaver_share(products, n)};
+  };
+  recipe.in_the_clear = [](const BitString& x, const BitString& y) {
     return Integers{number_from(x) * number_from(y)};
   };
   return recipe;
@@ -54,8 +56,10 @@ Recipe matrix(const Options& options) {
   const size_t n = options.count("size");
   const uint64_t modulus = options.count("modulus");
   Recipe recipe{.n = n, .blocks = n, .modulus = modulus};
-  recipe.share = [=](const Products& products, Isa) { return matrix_share(products, n, modulus); };
-  recipe.in_the_clear = [n](const Bits& columns, const Bits& rows) {
+  recipe.share = [=](const ProductShares& products, Isa) {
+    return matrix_share(products, n, modulus);
+  };
+  recipe.in_the_clear = [n](const BitString& columns, const BitString& rows) {
     Integers product(n * n);
     for (size_t i = 0; i < n * n; ++i) {
       for (size_t j = 0; j < n; ++j) product[i] += columns[j * n + i / n] * rows[j * n + i % n];
@@ -72,13 +76,13 @@ Recipe truth_table(const Options& options) {
     return static_cast<uint32_t>(compares ? static_cast<size_t>(a < b) : a * b);
   };
   Recipe recipe{.n = n, .modulus = Integer(1) << 32, .unit_vectors = true};
-  recipe.share = [=](const Products& products, Isa isa) {
+  recipe.share = [=](const ProductShares& products, Isa isa) {
     std::vector<uint32_t> table(n * n);
     for (size_t i = 0; i < table.size(); ++i) table[i] = function(i / n, i % n);
     const std::vector<uint32_t> shares = truth_table_share(products, table, n, isa);
     return Integers(shares.begin(), shares.end());
   };
-  recipe.in_the_clear = [=](const Bits& x, const Bits& y) {
+  recipe.in_the_clear = [=](const BitString& x, const BitString& y) {
     const size_t r0 = bit_length(number_from(x)) - 1;
     const size_t r1 = bit_length(number_from(y)) - 1;
     Integers shifted;
@@ -142,16 +146,16 @@ class CorrelationJob final : public Job {
 
  private:
   struct View {
-    Bits bits;
-    Products products;
+    BitString bits;
+    ProductShares products;
     Integers shares;
   };
 
   size_t product_count() const { return recipe_.blocks * recipe_.n * recipe_.n; }
 
-  Bits draw_bits(Isa isa) const {
+  BitString draw_bits(Isa isa) const {
     Prg prg(random_seed(), isa);
-    Bits bits(recipe_.blocks * recipe_.n);
+    BitString bits(recipe_.blocks * recipe_.n);
     if (recipe_.unit_vectors) {
       bits[random_below(prg, bits.size()).get_ui()] = 1;
     } else {
@@ -207,7 +211,7 @@ class CorrelationJob final : public Job {
     return true;
   }
 
-  Parameters parameters_;
+  KeyParameters parameters_;
   Recipe recipe_;
   size_t count_;
   Precision precision_{};

@@ -28,7 +28,7 @@ class CurvesJob final : public Job {
     walk(session, "conversion_steps", divide_up(count_, kAdditionsPerStep), true);
     session.mark_verified();
 
-    const Parameters parameters = typical_parameters(Group::of_size(1536), shape_);
+    const KeyParameters parameters = typical_parameters(Group::of_size(1536), shape_);
     const size_t points = parameters.rows() + divide_up(parameters.rows(), parameters.keys());
     session.report("ciphertext_bytes",
                    static_cast<double>(points * encode(EC_GROUP_get0_generator(curve_.get()))));

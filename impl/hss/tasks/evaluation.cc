@@ -7,15 +7,17 @@
 namespace reprise::hss {
 namespace {
 
-Plan plan_for(const Options& options, const Program& program, const Layout& layout, size_t pads) {
+EvaluationPlan plan_for(const Options& options, const Program& program, const InputLayout& layout,
+                        size_t pads) {
   if (options.declares("conversion")) return plan_of(options, program, layout.from_secret_key);
-  return {program, pads > 0 ? Method::kMasked : Method::kRandomised, layout.from_secret_key};
+  return {program, pads > 0 ? Conversion::kMasked : Conversion::kRandomised,
+          layout.from_secret_key};
 }
 
-PadUse pads_of(const Options& options, Method method, size_t lines, size_t pads) {
+PadUse pads_of(const Options& options, Conversion method, size_t lines, size_t pads) {
   const size_t pad = options.count("pad");
   const bool each = options.has("pads-from");
-  if (method != Method::kMasked) {
+  if (method != Conversion::kMasked) {
     if (pad == 0 && !each) return {};
     fail(Fault::kUsage, "{} needs --conversion masked", each ? "--pads-from" : "--pad");
   }
@@ -34,8 +36,9 @@ PadUse pads_of(const Options& options, Method method, size_t lines, size_t pads)
 
 }  // namespace
 
-Evaluation::Evaluation(const Options& options, const Program& program, const Parameters& parameters,
-                       const Layout& layout, size_t lines, size_t pads_of_key)
+Evaluation::Evaluation(const Options& options, const Program& program,
+                       const KeyParameters& parameters, const InputLayout& layout, size_t lines,
+                       size_t pads_of_key)
     : plan(plan_for(options, program, layout, pads_of_key)),
       settings{plan.precision_for(parameters,
                                   options.declares("failure") ? options.number("failure") : 0.01)} {
@@ -47,7 +50,7 @@ Evaluation::Evaluation(const Options& options, const Program& program, const Par
 
 ShareFile Evaluation::run(Session& session, const EvaluationKey& key,
                           const CiphertextFile& input) const {
-  const Parameters& parameters = key.public_key.parameters;
+  const KeyParameters& parameters = key.public_key.parameters;
   // Choices share the method's word, where their defaults leave the hash of stored shares alone.
   const uint64_t choices = static_cast<uint64_t>(plan.method) |
                            static_cast<uint64_t>(plan.flagging) << 8 |
@@ -62,11 +65,11 @@ ShareFile Evaluation::run(Session& session, const EvaluationKey& key,
   const std::array context = {output.ciphertexts, output.settings, digest_of(plan.program)};
   std::atomic<size_t> next = 0;
   session.on_every_lane([&](size_t) {
-    Evaluator::Settings own = settings;
+    ShareEvaluator::Settings own = settings;
     for (size_t i = next++; i < input.lines; i = next++) {
-      const Ciphertexts ciphertexts = input.line(parameters, i);
+      const EncryptedInputs ciphertexts = input.line(parameters, i);
       own.pad = pads.pad_of(i);
-      output.lines[i] = Evaluator(key, ciphertexts, own, session.isa())
+      output.lines[i] = ShareEvaluator(key, ciphertexts, own, session.isa())
                             .run(plan, bytes_of(nonce_of({i}, bytes_of(context))));
     }
   });

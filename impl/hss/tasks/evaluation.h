@@ -11,13 +11,13 @@ namespace reprise::hss {
 struct Evaluation {
   // For a task without the options of hss.eval, it takes what suits the key. Refuses pads that a
   // key with this many does not have.
-  Evaluation(const Options& options, const Program& program, const Parameters& parameters,
-             const Layout& layout, size_t lines, size_t pads_of_key);
+  Evaluation(const Options& options, const Program& program, const KeyParameters& parameters,
+             const InputLayout& layout, size_t lines, size_t pads_of_key);
 
   ShareFile run(Session& session, const EvaluationKey& key, const CiphertextFile& input) const;
 
-  Plan plan;
-  Evaluator::Settings settings;
+  EvaluationPlan plan;
+  ShareEvaluator::Settings settings;
   PadUse pads;
   std::string nonce;
 };

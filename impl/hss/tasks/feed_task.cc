@@ -165,9 +165,9 @@ class FeedJob final : public Job {
 
   Options options_;
   size_t tags_;
-  Parameters parameters_;
+  KeyParameters parameters_;
   Program program_;  // of a record without tags
-  Layout layout_;
+  InputLayout layout_;
   std::vector<Tags> feed_;
   Integers wanted_;
   std::optional<OutputFile> output_;

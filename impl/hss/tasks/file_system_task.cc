@@ -55,7 +55,7 @@ class FileSystemJob final : public Job {
         requests_(options.count("count")),
         failure_(options.number("failure")),
         parameters_(typical_parameters(group_of(options), shape_of(options))),
-        hardest_(access_program(Tags(attributes_)), Method::kRandomised, true),
+        hardest_(access_program(Tags(attributes_)), Conversion::kRandomised, true),
         layout_(hardest_.program.inputs, Tags(attributes_), true) {
     layout_.shorts.push_back(true);
     hardest_.precision_for(parameters_, failure_);
@@ -71,7 +71,7 @@ class FileSystemJob final : public Job {
     Outsourcing roles(session);
     roles.deal_keys(parameters_.group(), parameters_.shape(), 0);
     publish(session);
-    const std::vector<Ciphertexts> stored =
+    const std::vector<EncryptedInputs> stored =
         roles.submit(layout_, 1, std::vector(session.id() == kOwner ? 1 : 0, secrets_));
     request(session);
     allow_for(session, requests_ * attributes_);
@@ -165,9 +165,9 @@ class FileSystemJob final : public Job {
   size_t attributes_;
   size_t requests_;
   double failure_;
-  Parameters parameters_;
-  Plan hardest_;
-  Layout layout_;
+  KeyParameters parameters_;
+  EvaluationPlan hardest_;
+  InputLayout layout_;
   Integers secrets_;  // the policy's bits, and then what the file's key comes from
   Content content_ = Content(kFileBytes);
   Content sealed_ = Content(kFileBytes + kTagBytes);

@@ -36,15 +36,15 @@ size_t size_of(const std::optional<std::filesystem::path>& path) {
   return missing ? 0 : size;
 }
 
-void check_file_size(const Layout& layout, const Parameters& parameters, size_t lines) {
+void check_file_size(const InputLayout& layout, const KeyParameters& parameters, size_t lines) {
   if (lines * layout.bytes(parameters) > kLargestFile - kKiB) {
     fail(Fault::kUsage, "the ciphertexts of {} lines would exceed {} MiB; split the input", lines,
          kLargestFile / kMiB);
   }
 }
 
-CiphertextFile encrypt_lines(Encryptor encryptor, const Parameters& parameters,
-                             const Layout& layout, size_t lines,
+CiphertextFile encrypt_lines(Encryptor encryptor, const KeyParameters& parameters,
+                             const InputLayout& layout, size_t lines,
                              const std::function<Integers(size_t)>& values_of) {
   BinaryWriter body;
   for (size_t i = 0; i < lines; ++i) {
@@ -65,10 +65,10 @@ Answers decode_lines(Session& session, const Program& program, const ShareFile& 
   return answers;
 }
 
-void report_sizes(Session& session, const Parameters& parameters, const CiphertextFile& file) {
+void report_sizes(Session& session, const KeyParameters& parameters, const CiphertextFile& file) {
   const auto& shorts = file.layout.shorts;
   const bool all_short = std::find(shorts.begin(), shorts.end(), false) == shorts.end();
-  const Layout one({Input{}}, {all_short}, file.layout.from_secret_key);
+  const InputLayout one({Input{}}, {all_short}, file.layout.from_secret_key);
   session.report("ciphertext_bytes", static_cast<double>(one.bytes(parameters)));
   session.report("bytes_per_line", static_cast<double>(file.layout.bytes(parameters)));
 }
@@ -92,7 +92,8 @@ class Rehearsal {
     const Evaluation evaluation = evaluation_for(parameters_);
     return key_memory_bytes(parameters_, pads_) +
            (lines_ + threads) * layout_.memory_bytes(parameters_) +
-           threads * Evaluator::memory_bytes(parameters_, evaluation.plan, evaluation.settings);
+           threads *
+               ShareEvaluator::memory_bytes(parameters_, evaluation.plan, evaluation.settings);
   }
 
   void run(Session& session, const std::string& timed_step) const {
@@ -107,7 +108,7 @@ class Rehearsal {
   void try_out(Session& session, const std::array<EvaluationKey, 2>& keys, const SecretKey* secret,
                const std::string& timed_step) const {
     const PublicKey& public_key = keys[0].public_key;
-    const Parameters& parameters = public_key.parameters;
+    const KeyParameters& parameters = public_key.parameters;
     Prg prg(random_seed(), session.isa());
     Lines values(lines_);
     for (Integers& line : values) line = random_inputs(prg, program_.inputs);
@@ -143,15 +144,15 @@ class Rehearsal {
     name == timed_step ? session.timed(name, work) : session.untimed(name, work);
   }
 
-  Evaluation evaluation_for(const Parameters& parameters) const {
+  Evaluation evaluation_for(const KeyParameters& parameters) const {
     return {options_, program_, parameters, layout_, lines_, pads_};
   }
 
   Options options_;
-  Parameters parameters_;
+  KeyParameters parameters_;
   size_t pads_;
   size_t lines_;
-  Layout layout_;
+  InputLayout layout_;
   Program program_;
 };
 
@@ -235,7 +236,7 @@ class KeygenJob final : public Job {
   }
 
   Options options_;
-  Parameters parameters_;
+  KeyParameters parameters_;
   size_t pads_;
   std::optional<Rehearsal> rehearsal_;
   std::optional<KeySetWriter> writer_;
@@ -259,7 +260,7 @@ class EncryptJob final : public Job {
   }
 
   size_t memory_bytes(size_t /*id*/) const override {
-    const Parameters& parameters = public_key_->parameters;
+    const KeyParameters& parameters = public_key_->parameters;
     return key_memory_bytes(parameters, 0) +
            (files_->lines() + 1) * layout_.memory_bytes(parameters);
   }
@@ -280,7 +281,7 @@ class EncryptJob final : public Job {
  private:
   Options options_;
   Program program_;
-  Layout layout_;
+  InputLayout layout_;
   std::optional<SecretKey> secret_key_;
   std::optional<PublicKey> public_key_;
   std::unique_ptr<LineFiles> files_;
@@ -305,17 +306,17 @@ class EvalJob final : public Job {
   size_t threads() const override { return options_.count("threads"); }
 
   size_t memory_bytes(size_t /*id*/) const override {
-    const Parameters& parameters = key_->public_key.parameters;
+    const KeyParameters& parameters = key_->public_key.parameters;
     const size_t answer_bytes = program_.outputs.size() * 4 * parameters.group().bytes();
     return key_memory_bytes(parameters, key_->pads.size()) + 3 * input_->body.size() +
            input_->lines * answer_bytes +
            threads() *
                (input_->layout.memory_bytes(parameters) +
-                Evaluator::memory_bytes(parameters, evaluation_->plan, evaluation_->settings));
+                ShareEvaluator::memory_bytes(parameters, evaluation_->plan, evaluation_->settings));
   }
 
   void run(Session& session) override {
-    if (evaluation_->plan.method == Method::kMasked) {
+    if (evaluation_->plan.method == Conversion::kMasked) {
       const size_t next =
           spend_pads(*options_.file("keys"), *key_, evaluation_->pads, input_->lines);
       session.report("next_free_pad", static_cast<double>(next));

@@ -84,7 +84,7 @@ CiphertextFile CiphertextFile::read(const fs::path& path, const PublicKey& key,
   }
   BinaryReader in(file.payload, path.string());
   expect_program(in, program);
-  CiphertextFile result{Layout(program, in.take<uint32_t>() != 0), in.take<uint32_t>()};
+  CiphertextFile result{InputLayout(program, in.take<uint32_t>() != 0), in.take<uint32_t>()};
   result.body.assign(file.payload.end() - in.left(), file.payload.end());
   for (size_t i = 0; i < result.lines; ++i) take_ciphertexts(in, key.parameters, result.layout);
   in.expect_end();
@@ -99,7 +99,7 @@ void CiphertextFile::write(OutputFile& file, const PublicKey& key, const Program
   write_key_file(file, format_of("ciphertexts"), {key_set_of(key)}, bytes_of(out.data()));
 }
 
-Ciphertexts CiphertextFile::line(const Parameters& parameters, size_t index) const {
+EncryptedInputs CiphertextFile::line(const KeyParameters& parameters, size_t index) const {
   BinaryReader in(bytes_of(body).subspan(index * layout.bytes(parameters)), "a ciphertext");
   return take_ciphertexts(in, parameters, layout);
 }

@@ -26,9 +26,9 @@ struct CiphertextFile {
                              const Program& program);
   void write(OutputFile& file, const PublicKey& key, const Program& program) const;
 
-  Ciphertexts line(const Parameters& parameters, size_t index) const;
+  EncryptedInputs line(const KeyParameters& parameters, size_t index) const;
 
-  Layout layout;
+  InputLayout layout;
   size_t lines = 0;
   std::string body{};
 };

@@ -39,7 +39,7 @@ class FormulaJob final : public Job {
   size_t threads() const override { return options_.count("threads"); }
 
   size_t memory_bytes(size_t id) const override {
-    const size_t tables = threads() * Evaluator::memory_bytes(parameters_, plan_, settings_);
+    const size_t tables = threads() * ShareEvaluator::memory_bytes(parameters_, plan_, settings_);
     return key_memory_bytes(
                parameters_,
                pads_for(options_.file("input") ? kMostPads : options_.count("count"))) +
@@ -74,7 +74,7 @@ class FormulaJob final : public Job {
  private:
   size_t batch() const { return 4 * threads(); }
   size_t pads_for(size_t lines) const {
-    return plan_.method == Method::kMasked ? std::min(lines, kMostPads) : 0;
+    return plan_.method == Conversion::kMasked ? std::min(lines, kMostPads) : 0;
   }
 
   void run_batch(Session& session, Outsourcing& roles, size_t first, size_t count) {
@@ -84,15 +84,15 @@ class FormulaJob final : public Job {
       line = files_ ? parse_inputs(files_->next_line(), layout_.inputs)
                     : random_inputs(prg, layout_.inputs);
     }
-    const std::vector<Ciphertexts> ciphertexts = roles.submit(layout_, count, values);
+    const std::vector<EncryptedInputs> ciphertexts = roles.submit(layout_, count, values);
     std::vector<OutputShare> shares(ciphertexts.size());
     std::atomic<size_t> next = 0;
     session.timed("evaluate", [&] {
       session.on_every_lane([&](size_t) {
-        Evaluator::Settings settings = settings_;
+        ShareEvaluator::Settings settings = settings_;
         for (size_t i = next++; i < shares.size(); i = next++) {
           settings.pad = (first + i) % kMostPads;
-          shares[i] = Evaluator(roles.key(), ciphertexts[i], settings, session.isa())
+          shares[i] = ShareEvaluator(roles.key(), ciphertexts[i], settings, session.isa())
                           .run(plan_, bytes_of(nonce_of({first + i})));
         }
       });
@@ -106,10 +106,10 @@ class FormulaJob final : public Job {
   }
 
   Options options_;
-  Parameters parameters_;
-  Plan plan_;
-  Layout layout_;
-  Evaluator::Settings settings_;
+  KeyParameters parameters_;
+  EvaluationPlan plan_;
+  InputLayout layout_;
+  ShareEvaluator::Settings settings_;
   std::unique_ptr<LineFiles> files_;
   std::optional<OutputFile> listing_;
   size_t flagged_ = 0;

@@ -26,7 +26,7 @@ class MajorityJob final : public Job {
         parameters_(
             typical_parameters(group_of(options), masked_ ? KeyShape{2} : KeyShape{16, true})),
         plan_(majority_program(options.count("inputs")),
-              masked_ ? Method::kMasked : Method::kRandomised, false),
+              masked_ ? Conversion::kMasked : Conversion::kRandomised, false),
         layout_(plan_.program, false),
         // With a pad, it takes two failures to leak.
         settings_{plan_.precision_for(parameters_, masked_ ? std::sqrt(options.number("leakage"))
@@ -35,8 +35,9 @@ class MajorityJob final : public Job {
   size_t memory_bytes(size_t id) const override {
     return key_memory_bytes(parameters_, kPads) + layout_.memory_bytes(parameters_) +
            ot::Transfers::memory_bytes(2, ot::Method::kIknp) +
-           (id == Outsourcing::kClient ? 0
-                                       : Evaluator::memory_bytes(parameters_, plan_, settings_));
+           (id == Outsourcing::kClient
+                ? 0
+                : ShareEvaluator::memory_bytes(parameters_, plan_, settings_));
   }
 
   void run(Session& session) override {
@@ -62,12 +63,12 @@ class MajorityJob final : public Job {
     Prg prg(random_seed(), session.isa());
     std::vector<Integers> votes;
     if (roles.is_client()) votes.push_back(random_inputs(prg, layout_.inputs));
-    const std::vector<Ciphertexts> ballots = roles.submit(layout_, 1, votes);
+    const std::vector<EncryptedInputs> ballots = roles.submit(layout_, 1, votes);
     for (bool again = true; again;) {
       std::vector<OutputShare> shares;
       session.timed("evaluate", [&] {
         if (!roles.is_server()) return;
-        shares.push_back(Evaluator(roles.key(), ballots[0], settings_, session.isa())
+        shares.push_back(ShareEvaluator(roles.key(), ballots[0], settings_, session.isa())
                              .run(plan_, bytes_of(nonce_of({evaluations_++}))));
       });
       const auto answers = roles.collect(plan_.program, 1, shares);
@@ -105,10 +106,10 @@ class MajorityJob final : public Job {
 
   bool masked_;
   size_t count_;
-  Parameters parameters_;
-  Plan plan_;
-  Layout layout_;
-  Evaluator::Settings settings_;
+  KeyParameters parameters_;
+  EvaluationPlan plan_;
+  InputLayout layout_;
+  ShareEvaluator::Settings settings_;
   uint64_t evaluations_ = 0;
   size_t flagged_ = 0;
   size_t recounts_ = 0;

@@ -11,7 +11,7 @@ void Outsourcing::deal_keys(const Group& group, const KeyShape& shape, size_t pa
     if (is_server()) {
       receive(session_->mesh(), kClient, [&](BinaryReader& in) {
         evaluation_key_ = take_evaluation_key(in, session_->id());
-        const Parameters& parameters = evaluation_key_->public_key.parameters;
+        const KeyParameters& parameters = evaluation_key_->public_key.parameters;
         if (&parameters.group() != &group || parameters.shape() != shape ||
             evaluation_key_->pads.size() != pads) {
           fail(Fault::kProtocol, "{} has another kind of key than was agreed", in.source());
@@ -40,9 +40,9 @@ void Outsourcing::generate_keys_together(const Group& group, const KeyShape& sha
   });
 }
 
-std::vector<Ciphertexts> Outsourcing::submit(const Layout& layout, size_t count,
-                                             const std::vector<Integers>& values) {
-  std::vector<Ciphertexts> received;
+std::vector<EncryptedInputs> Outsourcing::submit(const InputLayout& layout, size_t count,
+                                                 const std::vector<Integers>& values) {
+  std::vector<EncryptedInputs> received;
   session_->timed("encrypt", [&] {
     for (size_t i = 0; i < count && is_server(); ++i) {
       receive(session_->mesh(), kClient, [&](BinaryReader& in) {

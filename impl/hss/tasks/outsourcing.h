@@ -21,8 +21,8 @@ class Outsourcing {
   void generate_keys_together(const Group& group, const KeyShape& shape, size_t pads);
 
   // The phase "encrypt". Only the client has `values`, and only servers get ciphertexts.
-  std::vector<Ciphertexts> submit(const Layout& layout, size_t count,
-                                  const std::vector<Integers>& values);
+  std::vector<EncryptedInputs> submit(const InputLayout& layout, size_t count,
+                                      const std::vector<Integers>& values);
 
   // The phase "decode". Only servers have `shares`, and only the `receiver` gets answers.
   std::vector<std::optional<Answer>> collect(const Program& program, size_t count,

@@ -170,7 +170,7 @@ class RetrievalJob final : public Job {
   }
 
   // A flagged share becomes random, so a failure selects its record instead of losing it.
-  void answer(const EvaluationKey& key, const Ciphertexts& query, std::vector<Sketch>& sketches,
+  void answer(const EvaluationKey& key, const EncryptedInputs& query, std::vector<Sketch>& sketches,
               Isa isa) const {
     const auto program_of = [&](size_t i) {
       Program program = formula_.compile(attributes_of(database_[i]));
@@ -234,8 +234,8 @@ class RetrievalJob final : public Job {
 
   Options options_;
   Formula formula_;
-  Parameters parameters_;
-  Layout layout_;
+  KeyParameters parameters_;
+  InputLayout layout_;
   std::vector<Input> attributes_;
   size_t records_ = 0;
   size_t entry_bytes_ = 0;

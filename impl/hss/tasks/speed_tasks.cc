@@ -1,7 +1,7 @@
 // Section 6: the speed of RMS multiplications, and of the two operations that they are made of.
 #include <cmath>
 
-#include "hss/group/scan.h"
+#include "hss/kernels/scan.h"
 #include "hss/tasks/common.h"
 #include "hss/tasks/tasks.h"
 
@@ -72,13 +72,13 @@ class RmsJob final : public Job {
 
  private:
   struct Result {
-    Share product;
+    MemoryShare product;
     Flags flags;
   };
 
   struct Instance {
     std::optional<Keys> keys;
-    std::array<Ciphertext, 2> factors;
+    std::array<EncryptedInput, 2> factors;
     std::optional<Multiplicand> x;
     std::vector<Result> results;
     size_t errors = 0;
@@ -89,7 +89,7 @@ class RmsJob final : public Job {
   void set_up(Instance& instance, Isa isa) const {
     instance.keys = generate_keys(parameters_.group(), parameters_.shape(), 0, isa);
     Encryptor encryptor(instance.keys->secret, isa);
-    for (Ciphertext& factor : instance.factors) factor = encryptor.encrypt(1);
+    for (EncryptedInput& factor : instance.factors) factor = encryptor.encrypt(1);
   }
 
   void build_tables(Instance& instance, Isa isa) const {
@@ -100,8 +100,8 @@ class RmsJob final : public Job {
   void multiply_on(size_t id, const Instance& instance, Isa isa,
                    const std::function<void(size_t, Result)>& take) const {
     const EvaluationKey& key = instance.keys->evaluation[id];
-    const Share x = given_share(key, instance.factors[0]);
-    const Share y = given_share(key, instance.factors[1]);
+    const MemoryShare x = given_share(key, instance.factors[0]);
+    const MemoryShare y = given_share(key, instance.factors[1]);
     Server server(key, precision_.pattern, bytes_of(nonce_of({flipped_})), isa);
     for (size_t i = 0; i < per_table_; ++i) {
       take(i, {server.multiply_randomised(*instance.x, x, y, {}), server.take_flags()});
@@ -119,7 +119,7 @@ class RmsJob final : public Job {
     const Integers keys = secret.public_key.parameters.keys_from(secret.digits);
     multiply_on(1, instance, isa, [&](size_t i, const Result& second) {
       const Result& first = instance.results[i];
-      const Share product = first.product - second.product;
+      const MemoryShare product = first.product - second.product;
       const bool wrong = product.value != 1 || product.keyed != keys;
       const bool flagged = have_common_step(first.flags, second.flags);
       if (wrong && !flagged) fail(Fault::kWrongAnswer, "wrong answer: a product without a flag");
@@ -147,7 +147,7 @@ class RmsJob final : public Job {
     report_rate(session, "double_flag_rate", total(&Instance::flagged_anywhere), trials);
   }
 
-  Parameters parameters_;
+  KeyParameters parameters_;
   Precision precision_;
   size_t window_;
   size_t per_table_;

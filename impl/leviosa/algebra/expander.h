@@ -4,7 +4,7 @@
 
 #include "core/aes.h"
 #include "core/buffer.h"
-#include "core/ctr_kernels.h"
+#include "core/kernels/ctr.h"
 #include "core/random.h"
 #include "leviosa/algebra/field.h"
 

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "leviosa/algebra/expander.h"
+#include "leviosa/kernels/ring.h"
 #include "leviosa/ole/ot_ole.h"
-#include "leviosa/ole/ring_kernels.h"
 #include "leviosa/ole/ring_ole.h"
 #include "testing/support.h"
 

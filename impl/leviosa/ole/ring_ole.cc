@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "leviosa/algebra/expander.h"
 #include "leviosa/algebra/transform.h"
-#include "leviosa/ole/ring_kernels.h"
+#include "leviosa/kernels/ring.h"
 
 namespace reprise::leviosa {
 namespace {
@@ -20,8 +20,8 @@ constexpr unsigned kSpareBitsOfD1 = 11;
 constexpr uint64_t kDecryptionPrime = (1 << 30) - 3 * (1 << 15) + 1;
 
 // A polynomial over the integers, in base 2^32, plus a bias.
-struct Integers {
-  Integers(size_t degree, size_t digit_count, Wide stored_bias) : bias(stored_bias) {
+struct BiasedDigits {
+  BiasedDigits(size_t degree, size_t digit_count, Wide stored_bias) : bias(stored_bias) {
     for (size_t i = 0; i < digit_count; ++i) digits.emplace_back(degree);
   }
 
@@ -30,7 +30,7 @@ struct Integers {
 };
 
 struct Term {
-  const Integers& polynomial;
+  const BiasedDigits& polynomial;
   Element factor;
 };
 
@@ -186,7 +186,7 @@ class RingOle final : public PassiveOle {
 
   // The centred polynomial with factor * slots in its slots. With q for the factor it is the
   // remainder in round(q x / p) = (q x - remainder) / p, which is -remainder / p modulo q.
-  void lift(ConstVector slots, Element factor, Integers& out) {
+  void lift(ConstVector slots, Element factor, BiasedDigits& out) {
     std::fill(plain_.begin(), plain_.end(), 0);
     field_.add_multiple(plain_.first(slots.size()), slots, factor);
     slots_.inverse(plain_);
@@ -263,11 +263,11 @@ class RingOle final : public PassiveOle {
   size_t request_bits_ = 0;
   std::vector<Element> halves_ = std::vector<Element>(degree_, field_.prime() / 2);
 
-  Integers ternary_{degree_, 1, kTernaryBias};
-  Integers error_{degree_, 1, kErrorBias};
-  Integers flood_{degree_, divide_up(flood_bits_, 32), 0};
-  Integers slope_{degree_, divide_up(field_.bits(), 32), field_.prime() / 2};
-  Integers remainder_{degree_, divide_up(field_.bits(), 32), field_.prime() / 2};
+  BiasedDigits ternary_{degree_, 1, kTernaryBias};
+  BiasedDigits error_{degree_, 1, kErrorBias};
+  BiasedDigits flood_{degree_, divide_up(flood_bits_, 32), 0};
+  BiasedDigits slope_{degree_, divide_up(field_.bits(), 32), field_.prime() / 2};
+  BiasedDigits remainder_{degree_, divide_up(field_.bits(), 32), field_.prime() / 2};
   Buffer<Element> plain_{degree_};
   Buffer<uint32_t> received_{degree_};
   Buffer<uint32_t> factor_{degree_};

@@ -1,8 +1,8 @@
 #include "leviosa/evaluation.h"
-#include "leviosa/tasks.h"
-#include "leviosa/tasks/engine.h"
 #include "leviosa/tasks/party_input.h"
 #include "leviosa/tasks/party_output.h"
+#include "leviosa/tasks/tasks.h"
+#include "leviosa/tasks/timed_servers.h"
 
 namespace reprise::leviosa {
 namespace {
@@ -11,13 +11,13 @@ constexpr size_t kSegmentValues = size_t{1} << 20;
 constexpr size_t kMostInstances = PartyInput::kMostInstances;
 
 // The oracle: one instance, in the clear.
-void evaluate_plainly(const Circuit& circuit, uint64_t p, Vector values) {
+void evaluate_plainly(const ArithmeticCircuit& circuit, uint64_t p, Vector values) {
   values[0] = 1;
-  for (const Circuit::Layer& layer : circuit.layers) {
-    for (const Circuit::Product& gate : layer.products) {
+  for (const ArithmeticCircuit::Layer& layer : circuit.layers) {
+    for (const ArithmeticCircuit::Product& gate : layer.products) {
       values[gate.out] = plain_affine(values[gate.left], values[gate.right], 0, p);
     }
-    for (const Circuit::Sum& gate : layer.sums) {
+    for (const ArithmeticCircuit::Sum& gate : layer.sums) {
       values[gate.out] = plain_affine(gate.left_factor, values[gate.left],
                                       plain_affine(gate.right_factor, values[gate.right], 0, p), p);
     }
@@ -51,7 +51,7 @@ class CircuitJob final : public Job {
   // A party without inputs learns the number of instances only from its peer.
   size_t memory_bytes(size_t /*id*/) const override {
     constexpr size_t kBytesPerValue = 160;  // reading it, and its wires and inputs in a segment
-    const Plan plan = plan_for(instances_.value_or(kMostInstances));
+    const RunSizes plan = plan_for(instances_.value_or(kMostInstances));
     const size_t segment = std::min(segment_, instances_.value_or(kMostInstances));
     const Outer::Capacity capacity = capacity_for(circuit_, segment, plan.parameters.width);
     return RandomOles::memory_bytes(plan.parameters, plan.oles_at_once(capacity.products)) +
@@ -65,10 +65,10 @@ class CircuitJob final : public Job {
     if (instances == 0 || instances > kMostInstances) {
       fail(Fault::kProtocol, "the peer announced {} instances", instances);
     }
-    const Plan plan = plan_for(instances);
+    const RunSizes plan = plan_for(instances);
     const size_t width = plan.parameters.width;
-    const auto engine = Engine::start(session, plan, Who::kBoth);
-    Outer outer(engine->servers(), capacity_for(circuit_, std::min(segment_, instances), width));
+    const auto timed = TimedServers::start(session, plan, Who::kBoth);
+    Outer outer(timed->servers(), capacity_for(circuit_, std::min(segment_, instances), width));
 
     for (size_t done = 0; done < instances; done += segment_) {
       const size_t count = std::min(segment_, instances - done);
@@ -77,8 +77,8 @@ class CircuitJob final : public Job {
         input_ ? input_->read(inputs) : Coins(field_, random_seed()).draw(inputs);
       });
       Buffer<Element> outputs;
-      engine->online(capacity_for(circuit_, count, width).products,
-                     [&] { outputs = evaluate(outer, circuit_, count, inputs); });
+      timed->online(capacity_for(circuit_, count, width).products,
+                    [&] { outputs = evaluate(outer, circuit_, count, inputs); });
       session.untimed(has_files_ ? "output" : "check", [&] {
         has_files_ ? output_->write_lines(outputs, circuit_.outputs[id].size())
                    : check(session, count, inputs, outputs);
@@ -86,7 +86,7 @@ class CircuitJob final : public Job {
     }
     has_files_ ? output_->commit(session) : session.mark_verified();
 
-    engine->report();
+    timed->report();
     const double products =
         static_cast<double>(circuit_.products()) * static_cast<double>(instances);
     session.report("multiplications_per_second", products / session.timed_cost().seconds);
@@ -100,7 +100,7 @@ class CircuitJob final : public Job {
     return circuit_.values + circuit_.outputs[0].size() + circuit_.outputs[1].size();
   }
 
-  Plan plan_for(size_t instances) const {
+  RunSizes plan_for(size_t instances) const {
     return {options_, [&](size_t width) {
               return instances / segment_ * capacity_for(circuit_, segment_, width).products +
                      capacity_for(circuit_, instances % segment_, width).products;
@@ -124,10 +124,11 @@ class CircuitJob final : public Job {
     auto next_peer = peer.begin();
     auto next_output = outputs.begin();
     for (size_t instance = 0; instance < count; ++instance) {
-      for (const Circuit::Value input : circuit_.inputs[id]) values[input] = *next_own++;
-      for (const Circuit::Value input : circuit_.inputs[1 - id]) values[input] = *next_peer++;
+      for (const ArithmeticCircuit::Value input : circuit_.inputs[id]) values[input] = *next_own++;
+      for (const ArithmeticCircuit::Value input : circuit_.inputs[1 - id])
+        values[input] = *next_peer++;
       evaluate_plainly(circuit_, field_.prime(), values);
-      for (const Circuit::Value output : circuit_.outputs[id]) {
+      for (const ArithmeticCircuit::Value output : circuit_.outputs[id]) {
         if (values[output] != *next_output++) {
           fail(Fault::kWrongAnswer, "wrong answer: an output differs from plain evaluation");
         }
@@ -137,7 +138,7 @@ class CircuitJob final : public Job {
 
   Options options_;
   Field field_;
-  Circuit circuit_;
+  ArithmeticCircuit circuit_;
   bool has_files_;
   size_t segment_;  // in instances
   std::optional<size_t> instances_;

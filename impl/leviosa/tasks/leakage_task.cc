@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "leviosa/leakage.h"
-#include "leviosa/tasks.h"
+#include "leviosa/sizes/leakage.h"
 #include "leviosa/tasks/plan.h"
+#include "leviosa/tasks/tasks.h"
 
 namespace reprise::leviosa {
 namespace {

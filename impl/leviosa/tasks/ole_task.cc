@@ -1,9 +1,9 @@
 #include "core/error.h"
 #include "leviosa/active_ole.h"
-#include "leviosa/tasks.h"
-#include "leviosa/tasks/engine.h"
 #include "leviosa/tasks/party_input.h"
 #include "leviosa/tasks/party_output.h"
+#include "leviosa/tasks/tasks.h"
+#include "leviosa/tasks/timed_servers.h"
 
 namespace reprise::leviosa {
 namespace {
@@ -89,12 +89,12 @@ class OleJob final : public Job {
   void run(Session& session) override {
     const size_t id = session.id();
     const size_t width = plan_->parameters.width;
-    const auto engine = Engine::start(session, *plan_, Who::kParty0);
-    ActiveOle ole(engine->servers(), blocks());
+    const auto timed = TimedServers::start(session, *plan_, Who::kParty0);
+    ActiveOle ole(timed->servers(), blocks());
     for (size_t done = 0; done < count_; done += blocks() * width) {
       const Instances segment(plan_->field, id, std::min(blocks() * width, count_ - done));
       if (input_) session.untimed("input", [&] { segment.read(*input_, id); });
-      engine->online(divide_up(segment.first().size(), width), [&] {
+      timed->online(divide_up(segment.first().size(), width), [&] {
         id == 0 ? ole.send(segment.first(), segment.second())
                 : ole.receive(segment.first(), segment.second());
       });
@@ -102,10 +102,10 @@ class OleJob final : public Job {
         output_ ? output_->write_lines(segment.second(), 1) : segment.check(session);
       });
     }
-    engine->report();
+    timed->report();
     report(session);
     if (output_) return output_->commit(session);
-    compare_with_passive(session, engine->servers().party());
+    compare_with_passive(session, timed->servers().party());
     session.mark_verified();
   }
 
@@ -124,7 +124,7 @@ class OleJob final : public Job {
 
   // One full batch is enough, since every batch costs the same.
   void compare_with_passive(Session& session, Party& party) const {
-    Plan baseline = *plan_;
+    RunSizes baseline = *plan_;
     if (baseline.ring) {
       // As the paper counts it: each reply is flooded to the statistical security.
       baseline.ring =
@@ -146,7 +146,7 @@ class OleJob final : public Job {
 
   Options options_;
   size_t count_;
-  std::optional<Plan> plan_;
+  std::optional<RunSizes> plan_;
   std::optional<PartyInput> input_;
   std::optional<PartyOutput> output_;
 };

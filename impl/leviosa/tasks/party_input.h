@@ -1,7 +1,7 @@
 // --input-0 or --input-1: a party's private values in decimal, an instance per line.
 #pragma once
 
-#include "core/text_input.h"
+#include "core/files/text_input.h"
 #include "leviosa/algebra/field.h"
 #include "task/options.h"
 

@@ -14,15 +14,15 @@ constexpr size_t kMostResultBytes = 2048 * kMiB;
 constexpr size_t kMostSegmentBytes = 512 * kMiB;
 constexpr size_t kMostSegmentBlocks = 128;
 
-size_t most_oles_at_once(const Parameters& parameters) {
+size_t most_oles_at_once(const CodeParameters& parameters) {
   return kMostResultBytes / sizeof(Element) / parameters.length;
 }
 
 // A batch costs the same however full it is, so wider blocks pay only while servers can fill
 // theirs.
-Parameters cheapest(const std::vector<Parameters>& choices, const Plan::Demand& demand,
-                    size_t batch) {
-  const auto cost = [&](const Parameters& parameters) {
+CodeParameters cheapest(const std::vector<CodeParameters>& choices, const RunSizes::Demand& demand,
+                        size_t batch) {
+  const auto cost = [&](const CodeParameters& parameters) {
     const size_t oles = demand(parameters.width);
     const size_t slots = divide_up(oles, batch) * batch;
     const size_t refills = divide_up(oles, most_oles_at_once(parameters)) * batch;
@@ -73,7 +73,7 @@ Field field_of(const Options& options) {
   return {bits == "20" ? kPrime20 : bits == "25" ? kPrime25 : kPrime64, select_isa()};
 }
 
-Plan::Plan(const Options& options, const Demand& demand)
+RunSizes::RunSizes(const Options& options, const Demand& demand)
     : field(field_of(options)),
       batching(options.text("batching") == "per-server" ? Batching::kPerServer
                                                         : Batching::kAcrossServers),
@@ -98,18 +98,18 @@ Plan::Plan(const Options& options, const Demand& demand)
   }
 }
 
-size_t Plan::oles_at_once(size_t per_segment) const {
+size_t RunSizes::oles_at_once(size_t per_segment) const {
   if (batching == Batching::kAcrossServers || per_segment == 0) return per_segment;
   const size_t most = std::min(ring ? ring->degree : kUsualBatch, most_oles_at_once(parameters));
   return std::min(oles_per_server, std::max<size_t>(most / per_segment, 1) * per_segment);
 }
 
-size_t Plan::blocks_at_once(size_t words_per_block) const {
+size_t RunSizes::blocks_at_once(size_t words_per_block) const {
   const size_t block_bytes = words_per_block * parameters.length * sizeof(Element);
   return std::bit_floor(std::clamp<size_t>(kMostSegmentBytes / block_bytes, 1, kMostSegmentBlocks));
 }
 
-std::unique_ptr<PassiveOle> Plan::make_passive_ole(const Seed& public_seed) const {
+std::unique_ptr<PassiveOle> RunSizes::make_passive_ole(const Seed& public_seed) const {
   return ring ? make_ring_ole(field, *ring, public_seed) : make_ot_ole(field, public_seed);
 }
 

@@ -15,12 +15,12 @@ Option field_option(std::vector<std::string> choices);
 Option backend_option();
 Field field_of(const Options& options);
 
-struct Plan {
+struct RunSizes {
   // How many random OLEs each server needs in all, at a width.
   using Demand = std::function<size_t(size_t width)>;
 
   // Refuses what cannot reach --security.
-  Plan(const Options& options, const Demand& demand);
+  RunSizes(const Options& options, const Demand& demand);
 
   // For segments that each need that many of a server's random OLEs: how many to make at once.
   size_t oles_at_once(size_t per_segment) const;
@@ -32,7 +32,7 @@ struct Plan {
   Field field;
   Batching batching;
   bool is_conjectural;
-  Parameters parameters{};
+  CodeParameters parameters{};
   size_t oles_per_server = 0;
   std::optional<RingShape> ring;  // none for the OT back end
 };

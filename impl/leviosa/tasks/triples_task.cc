@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "leviosa/tasks.h"
-#include "leviosa/tasks/engine.h"
 #include "leviosa/tasks/party_output.h"
+#include "leviosa/tasks/tasks.h"
+#include "leviosa/tasks/timed_servers.h"
 #include "leviosa/triples.h"
 
 namespace reprise::leviosa {
@@ -54,23 +54,23 @@ class TriplesJob final : public Job {
 
   void run(Session& session) override {
     const uint64_t p = plan_.field.prime();
-    const auto engine = Engine::start(session, plan_, Who::kBoth);
+    const auto timed = TimedServers::start(session, plan_, Who::kBoth);
     std::optional<TripleMaker> maker;
-    engine->online(0, [&] { maker.emplace(engine->servers(), blocks_); });
+    timed->online(0, [&] { maker.emplace(timed->servers(), blocks_); });
     if (file_) file_->write_line(std::array{p, maker->key_share()});
 
     const Buffer<Triple> storage(segment_);
     for (size_t done = 0; done < count_; done += segment_) {
       const std::span<Triple> triples = storage.first(std::min(segment_, count_ - done));
-      engine->online(oles_for(triples.size(), plan_.parameters.width),
-                     [&] { maker->make(triples); });
+      timed->online(oles_for(triples.size(), plan_.parameters.width),
+                    [&] { maker->make(triples); });
       session.untimed(file_ ? "output" : "check", [&] {
         file_ ? write(triples) : check(session, p, maker->key_share(), triples);
       });
     }
     file_ ? file_->commit(session) : session.mark_verified();
 
-    engine->report();
+    timed->report();
     const auto count = static_cast<double>(count_);
     session.report("triples_per_second", count / session.timed_cost().seconds);
     session.report("bytes_per_triple", traffic_of(session.timed_cost()) / count);
@@ -90,7 +90,7 @@ class TriplesJob final : public Job {
 
   Options options_;
   size_t count_;
-  Plan plan_;
+  RunSizes plan_;
   size_t blocks_;  // in a segment
   size_t segment_;
   std::optional<PartyOutput> file_;

@@ -1,0 +1,156 @@
+#include "araki/kernels/aes.h"
+
+#include "araki/aes_linear.h"
+#include "araki/sbox.h"
+#include "simd/vector.h"
+
+namespace reprise::araki::kernels {
+namespace {
+
+constexpr size_t kSboxesAhead = 3;
+
+// One vector's share of a chunk: the same bytes of every slice.
+template <class V>
+struct Lane {
+  size_t offset;
+
+  template <size_t N>
+  Wires<V, N> load(const Slice* slices) const {
+    return make_wires<N>([&](size_t i) { return slices[i].load<V>(offset); });
+  }
+
+  template <size_t N>
+  void store(const Wires<V, N>& wires, Slice* slices) const {
+#pragma GCC unroll 32
+    for (size_t i = 0; i < N; ++i) slices[i].store(offset, wires[i]);
+  }
+
+  template <size_t N>
+  Wires<V, N> load_products(AndResults products, size_t sbox, Component component) const {
+    const Wires<V, N> own = load<N>(products.own + sbox * N);
+    return component == Component::kA ? own : own ^ load<N>(products.previous + sbox * N);
+  }
+
+  template <size_t N>
+  void add_products(const Operands<V, N>& operands, size_t sbox, Slice* r) const {
+    Slice* gates = r + sbox * N;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < N; ++i) {
+      gates[i].store(offset, gates[i].load<V>(offset) ^ (operands.left[i] & operands.right[i]));
+    }
+  }
+
+  Sbox<V>& sbox_in(SboxMemory& memory) const {
+    static_assert(sizeof(Sbox<V>) * (sizeof(Slice) / V::kBytes) == sizeof(SboxMemory));
+    Sbox<V>& sbox = reinterpret_cast<Sbox<V>*>(&memory)[offset / V::kBytes];
+    // A batch outgrows the second-level cache, and the hardware does not foresee this stride.
+    const auto* ahead = reinterpret_cast<const char*>(&sbox) + kSboxesAhead * sizeof(SboxMemory);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < sizeof(sbox); at += 64) __builtin_prefetch(ahead + at, 1);
+    return sbox;
+  }
+};
+
+// Calls body(lane, index) for every lane of `count` items.
+template <class Body>
+void for_each(Isa isa, size_t count, Body body) {
+  simd::dispatch(isa, [count, body]<class V>() {
+    const Body local = body;  // stores of slices cannot alias a local's captures
+    for (size_t index = 0, end = count; index < end; ++index) {
+#pragma GCC unroll 1
+      for (size_t offset = 0; offset < sizeof(Slice); offset += V::kBytes) {
+        local(Lane<V>{offset}, index);
+      }
+    }
+  });
+}
+
+template <size_t Layer, Component Which>
+void run_layer(const Sboxes& sboxes, AndResults before, Slice* r) {
+  SboxMemory* memory = sboxes.memory.data();
+  for_each(sboxes.isa, sboxes.memory.size(), [=](auto lane, size_t i) {
+    auto& sbox = lane.sbox_in(memory[i]);
+    const auto results = lane.template load_products<kSboxLayers[Layer - 1]>(before, i, Which);
+    if constexpr (Layer == 1) lane.add_products(sbox.invert_norm_1(results), i, r);
+    if constexpr (Layer == 2) lane.add_products(sbox.invert_norm_2(results), i, r);
+    if constexpr (Layer == 3) lane.add_products(sbox.invert_norm_3(results), i, r);
+    if constexpr (Layer == 4) lane.add_products(sbox.divide_by_norm(results), i, r);
+  });
+}
+
+template <Component Which>
+void run_finish(const Sboxes& sboxes, AndResults before, Slice* bytes) {
+  for_each(sboxes.isa, sboxes.memory.size(), [=]<class V>(Lane<V> lane, size_t i) {
+    const auto results = lane.template load_products<kSboxLayers.back()>(before, i, Which);
+    lane.store(add_constant(Sbox<V>::finish(results), Which == Component::kA ? kSboxConstant : 0),
+               bytes + 8 * i);
+  });
+}
+
+template <Component Which>
+constexpr std::array kLaterLayers = {run_layer<1, Which>, run_layer<2, Which>, run_layer<3, Which>,
+                                     run_layer<4, Which>};
+
+}  // namespace
+
+void begin_sboxes(const Sboxes& sboxes, const Slice* bytes, Slice* r) {
+  SboxMemory* memory = sboxes.memory.data();
+  for_each(sboxes.isa, sboxes.memory.size(), [=](auto lane, size_t i) {
+    const auto byte = lane.template load<8>(bytes + 8 * i);
+    lane.add_products(lane.sbox_in(memory[i]).multiply_halves(byte), i, r);
+  });
+}
+
+void continue_sboxes(const Sboxes& sboxes, size_t layer, AndResults before, Slice* r) {
+  const auto& layers =
+      sboxes.component == Component::kX ? kLaterLayers<Component::kX> : kLaterLayers<Component::kA>;
+  layers.at(layer - 1)(sboxes, before, r);
+}
+
+void finish_sboxes(const Sboxes& sboxes, AndResults before, Slice* bytes) {
+  sboxes.component == Component::kX ? run_finish<Component::kX>(sboxes, before, bytes)
+                                    : run_finish<Component::kA>(sboxes, before, bytes);
+}
+
+void shift_and_mix(Isa isa, const Slice* state, bool mix, Slice* next) {
+  if (!mix) {
+    return for_each(isa, kStateBytes, [=](auto lane, size_t byte) {
+      lane.store(lane.template load<8>(state + 8 * shifted_source(byte)), next + 8 * byte);
+    });
+  }
+  for_each(isa, kStateBytes / kWordBytes, [=](auto lane, size_t column) {
+    const size_t first = kWordBytes * column;
+    const auto mixed = mix_column(make_wires<kWordBytes>([&](size_t row) {
+      return lane.template load<8>(state + 8 * shifted_source(first + row));
+    }));
+    for (size_t row = 0; row < kWordBytes; ++row) lane.store(mixed[row], next + 8 * (first + row));
+  });
+}
+
+void advance_key(Isa isa, const Slice* substituted_word, uint8_t round_constant, Slice* key) {
+  for_each(isa, kWordBytes, [=](auto lane, size_t row) {
+    auto sum = lane.template load<8>(substituted_word + 8 * row);
+    if (row == 0) sum = add_constant(sum, round_constant);
+    for (size_t byte = row; byte < kStateBytes; byte += kWordBytes) {
+      sum = sum ^ lane.template load<8>(key + 8 * byte);
+      lane.store(sum, key + 8 * byte);
+    }
+  });
+}
+
+void advance_plain_key(Isa isa, size_t round, Slice* key) {
+  std::array<Slice, 8 * kWordBytes> word;
+  for_each(isa, kWordBytes, [key, to = word.data()](auto lane, size_t row) {
+    lane.store(substitute(lane.template load<8>(key + 8 * rotated_key_byte(row))), to + 8 * row);
+  });
+  advance_key(isa, word.data(), round_constant(round), key);
+}
+
+void add_key(Isa isa, const Slice* key, Slice* state) {
+  for_each(isa, kStateBytes, [=](auto lane, size_t byte) {
+    lane.store(lane.template load<8>(state + 8 * byte) ^ lane.template load<8>(key + 8 * byte),
+               state + 8 * byte);
+  });
+}
+
+}  // namespace reprise::araki::kernels

@@ -1,0 +1,165 @@
+#include "core/error.h"
+#include "gmpfhe/ckks/keygen.h"
+#include "gmpfhe/ckks/opening.h"
+#include "gmpfhe/tasks/ckks/key_folder.h"
+#include "gmpfhe/tasks/ckks/oracle.h"
+#include "gmpfhe/tasks/ckks/tasks.h"
+
+namespace reprise::gmpfhe::ckks {
+namespace {
+
+class KeygenJob final : public Job {
+ public:
+  explicit KeygenJob(const Options& options)
+      : parties_(options.count("parties")),
+        variant_(variant_of(options)),
+        parameters_(parse_parameters(options.text("parameters"))),
+        full_degree_(parameters_.degree),
+        folder_(options.file("keys")),
+        force_(options.flag("force")),
+        seal_minor_(static_cast<uint8_t>(options.text("seal-version").back() - '0')) {
+    if (const size_t degree = options.count("project-from"); degree > 0) shrink_to(degree);
+    refuse_insecure(parameters_, options);
+    rotations_ = parse_rotations(options.text("rotations"), parameters_);
+  }
+
+  net::Terms load(size_t id) override {
+    if (folder_) writer_.emplace(*folder_, files_of_party(id), force_);
+    return {{"--keys", folder_ ? "given" : "not given"}};
+  }
+
+  size_t memory_bytes(size_t /*id*/) const override {
+    const size_t check_bytes = (parties_ + 32) * parameters_.polynomial_bytes();
+    return AdditiveMpc::memory_bytes(parties_, variant_) + Ring::memory_bytes(parameters_) +
+           PublicKeys::memory_bytes(parameters_, rotations_.size()) +
+           keygen_memory_bytes(parameters_, rotations_.size()) + check_bytes;
+  }
+
+  void run(Session& session) override {
+    const Ring ring(parameters_);
+    PublicKeys keys(ring, rotations_);
+    std::optional<AdditiveMpc> mpc;
+    SecretShare share;
+    session.timed("setup", [&] { mpc.emplace(session.mesh(), parties_, session.isa(), variant_); });
+    session.timed("keygen", [&] {
+      share = generate_keys(*mpc, session.mesh(), parties_, session.isa(), ring, keys);
+    });
+    mpc.reset();
+
+    if (writer_) {
+      session.untimed("write", [&] {
+        draft_key_files(*writer_, session.id(), parties_, ring, keys, share, seal_minor_);
+        writer_->commit(session.mesh());
+      });
+    } else {
+      session.untimed("check", [&] { check(session, ring, keys, share); });
+    }
+    report_sizes(session, keys);
+    if (parameters_.degree < full_degree_) report_projection(session);
+  }
+
+ private:
+  // The primes stay: those that suit a degree suit every smaller one.
+  void shrink_to(size_t degree) {
+    if (!is_degree(degree) || degree >= full_degree_) {
+      fail(Fault::kUsage, "--project-from is {}; it must be a power of two from {}, below {}",
+           degree, RingParameters::kSmallestDegree, full_degree_);
+    }
+    if (folder_) fail(Fault::kUsage, "--project-from makes no usable keys, so it takes no --keys");
+    parameters_.degree = degree;
+  }
+
+  void check(Session& session, const Ring& ring, PublicKeys& keys, const SecretShare& share) const {
+    const std::array<Digest, 3> ours = {digest_of(keys.encryption.data()),
+                                        digest_of(keys.relinearisation), digest_of(keys.galois)};
+    Opener(session.mesh(), parties_, ring, ring.key_limbs()).to_party_zero(share);
+    if (session.id() != 0) return session.mesh().send(0, bytes_of(ours));
+
+    for (size_t party = 1; party < parties_; ++party) {
+      std::array<Digest, 3> theirs{};
+      session.mesh().receive(party, mutable_bytes_of(theirs));
+      if (theirs != ours) {
+        fail(Fault::kWrongAnswer, "wrong answer: party {} has other public keys", party);
+      }
+    }
+    const KeyNoise noise = Oracle(ring, share).check(keys);
+    session.report("public_key_noise", noise.encryption);
+    session.report("switching_key_noise", noise.relinearisation);
+    if (!rotations_.empty()) session.report("rotation_key_noise", noise.galois);
+    session.mark_verified();
+  }
+
+  void report_sizes(Session& session, const PublicKeys& keys) const {
+    const auto saved_bytes = [](const auto& key) {
+      return static_cast<double>(key.save_size(seal::compr_mode_type::none));
+    };
+    session.report("public_key_bytes", saved_bytes(keys.encryption));
+    session.report("switching_key_bytes", saved_bytes(keys.relinearisation));
+    session.report("rotation_keys_bytes", saved_bytes(keys.galois));
+    session.report("insecure_parameters", parameters_.is_secure() ? 0 : 1);
+  }
+
+  // Base OTs do not depend on the degree, and the rest is proportional to it.
+  void report_projection(Session& session) const {
+    const Cost fixed = session.cost_of("setup");
+    const Cost growing = session.cost_of("keygen");
+    const double factor =
+        static_cast<double>(full_degree_) / static_cast<double>(parameters_.degree);
+    session.report("projected_seconds", fixed.seconds + factor * growing.seconds);
+    session.report("projected_bytes_sent",
+                   static_cast<double>(fixed.traffic.bytes_sent) +
+                       factor * static_cast<double>(growing.traffic.bytes_sent));
+  }
+
+  size_t parties_;
+  Variant variant_;
+  RingParameters parameters_;
+  size_t full_degree_;
+  Rotations rotations_;
+  std::optional<std::filesystem::path> folder_;
+  bool force_;
+  uint8_t seal_minor_;
+  std::optional<KeySetWriter> writer_;
+};
+
+}  // namespace
+
+Task keygen_task() {
+  using enum Metric::Combine;
+  return with_parties({
+      .name = "gmpfhe.ckks-keygen",
+      .summary = "Makes CKKS keys for SEAL, with the secret key shared among the parties",
+      .security = "No process holds the secret key, except the check after a benchmark.",
+      .options =
+          {
+              Option::output_file("keys", "party",
+                                  "The folder for SEAL's public files and this party's share"),
+              force_option(),
+              Option::choice("seal-version", {"4.1", "4.2", "4.3", "4.4"},
+                             "The SEAL that will load the files. 4.4 loads any of these"),
+              Option::text("rotations", "none",
+                           "Steps to make keys for, such as 1,2,-4; cnn stands for those that "
+                           "gmpfhe.cnn needs"),
+              variant_option(),
+              parameters_option(),
+              allow_insecure_option(),
+              Option::integer("project-from", 0, 0, RingParameters::kLargestDegree,
+                              "Benchmark at this smaller degree, and project the full cost"),
+          },
+      .metrics =
+          {
+              {"public_key_bytes", "B", kMax, "Size of public.seal"},
+              {"switching_key_bytes", "B", kMax, "Size of relin.seal"},
+              {"rotation_keys_bytes", "B", kMax, "Size of galois.seal"},
+              {"public_key_noise", "", kMax, "In a benchmark: deviation of the public key's error"},
+              {"switching_key_noise", "", kMax, "The same for the relinearisation key"},
+              {"rotation_key_noise", "", kMax, "The same for the rotation keys"},
+              {"projected_seconds", "s", kMax, "With --project-from: time at the full degree"},
+              {"projected_bytes_sent", "B", kMax, "And what the busiest party would send"},
+              insecure_metric(),
+          },
+      .make_job = job_of<KeygenJob>,
+  });
+}
+
+}  // namespace reprise::gmpfhe::ckks

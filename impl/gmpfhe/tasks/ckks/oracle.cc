@@ -1,0 +1,181 @@
+#include "gmpfhe/tasks/ckks/oracle.h"
+
+#include <seal/decryptor.h>
+#include <seal/encryptor.h>
+#include <seal/evaluator.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "core/error.h"
+
+namespace reprise::gmpfhe::ckks {
+namespace {
+
+constexpr double kDeviation = 3.2;
+constexpr int64_t kLargestError = 41;
+constexpr double kStandardErrors = 7;  // chance exceeds them once in 10^11 times
+
+// The integers that every limb agrees on, none beyond `largest`.
+std::vector<int64_t> small_coefficients(const Ring& ring, Polynomial points, int64_t largest,
+                                        const char* what) {
+  ring.to_coefficients(points);
+  std::vector<int64_t> values(ring.degree());
+  for (size_t j = 0; j < ring.limbs_of(points); ++j) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const int64_t value = centred(ring.limb(points, j)[i], ring.prime(j));
+      if (std::abs(value) > largest || (j > 0 && value != values[i])) {
+        fail(Fault::kWrongAnswer, "wrong answer: {} is not a small polynomial", what);
+      }
+      values[i] = value;
+    }
+  }
+  return values;
+}
+
+struct Spread {
+  double count = 0;
+  double squares = 0;
+
+  double checked_deviation() const {
+    if (count == 0) return 0;
+    const double deviation = std::sqrt(squares / count);
+    if (std::abs(deviation / kDeviation - 1) > kStandardErrors / std::sqrt(2 * count)) {
+      fail(Fault::kWrongAnswer, "wrong answer: a key's noise is {:.2f}, not {}", deviation,
+           kDeviation);
+    }
+    return deviation;
+  }
+};
+
+}  // namespace
+
+Oracle::Oracle(const Ring& ring, ConstPolynomial secret) : ring_(ring) {
+  key_.data().resize(secret.size());
+  std::copy(secret.begin(), secret.end(), key_.data().data());
+  key_.parms_id() = ring.level(ring.key_limbs());
+}
+
+Slots Oracle::decrypt(const seal::Ciphertext& ciphertext) const {
+  const seal::Plaintext plaintext = plaintext_of(ciphertext);
+  return ring_.decode({plaintext.data(), plaintext.coeff_count()}, ciphertext.scale());
+}
+
+double Oracle::error_bits(const seal::Ciphertext& ciphertext, const Slots& expected) const {
+  seal::Plaintext plaintext = plaintext_of(ciphertext);
+  const Polynomial error(plaintext.data(), ring_.degree());
+  const seal::Plaintext exact =
+      ring_.encode(expected, ciphertext.scale(), ciphertext.coeff_modulus_size());
+  ring_.subtract(error, {exact.data(), ring_.degree()});
+  ring_.to_coefficients(error);
+  int64_t largest = 1;
+  for (const uint64_t word : error) {
+    largest = std::max(largest, std::abs(centred(word, ring_.prime(0))));
+  }
+  return std::log2(largest);
+}
+
+KeyNoise Oracle::check(PublicKeys& keys) const {
+  check_secret();
+  std::map<KeyRow::Target, Spread> spreads;
+  for (const KeyRow& row : keys.rows(ring_)) {
+    Spread& spread = spreads[row.target];
+    for (const int64_t error : error_of(row)) {
+      spread.count += 1;
+      spread.squares += static_cast<double>(error * error);
+    }
+  }
+  check_with_seal(keys);
+  return {spreads[KeyRow::Target::kZero].checked_deviation(),
+          spreads[KeyRow::Target::kSquare].checked_deviation(),
+          spreads[KeyRow::Target::kRotated].checked_deviation()};
+}
+
+seal::Plaintext Oracle::plaintext_of(const seal::Ciphertext& ciphertext) const {
+  seal::Plaintext plaintext;
+  seal::Decryptor(ring_.context(), key_).decrypt(ciphertext, plaintext);
+  return plaintext;
+}
+
+void Oracle::check_secret() const {
+  std::vector<uint64_t> points(secret().begin(), secret().end());
+  const std::vector<int64_t> values = small_coefficients(ring_, points, 1, "the secret key");
+  const auto total = static_cast<double>(values.size());
+  for (const int64_t value : {-1, 0, 1}) {
+    const auto count = static_cast<double>(std::count(values.begin(), values.end(), value));
+    if (std::abs(count - total / 3) > kStandardErrors * std::sqrt(total * 2 / 9)) {
+      fail(Fault::kWrongAnswer, "wrong answer: the secret key is not uniformly ternary");
+    }
+  }
+}
+
+std::vector<int64_t> Oracle::error_of(const KeyRow& row) const {
+  std::vector<uint64_t> error(secret().begin(), secret().end());
+  std::vector<uint64_t> target = error;
+  std::vector<uint64_t> message(error.size());
+  if (row.target == KeyRow::Target::kSquare) ring_.multiply(target, secret());
+  if (row.target == KeyRow::Target::kRotated) ring_.rotate(secret(), row.step, target);
+  if (row.target != KeyRow::Target::kZero) ring_.add_to_row(message, row.index, target);
+  ring_.multiply(error, part_of(row.ciphertext, 1));
+  ring_.add(error, part_of(row.ciphertext, 0));
+  ring_.subtract(error, message);
+  return small_coefficients(ring_, error, kLargestError, "the error of a key");
+}
+
+void Oracle::check_with_seal(const PublicKeys& keys) const {
+  // In a slot, switching keys adds less than this, and a wrong key more.
+  constexpr double kLargestNoise = 0x1p28;
+  const size_t limbs = ring_.parameters().data_primes();
+  const double scale = std::ldexp(1, static_cast<int>(std::bit_width(ring_.prime(0))) - 4);
+  const auto expect = [&](const seal::Ciphertext& ciphertext, const Slots& values,
+                          const char* how) {
+    const double rounding = ciphertext.scale() * 0x1p-40;
+    if (largest_difference(decrypt(ciphertext), values) * ciphertext.scale() >
+        kLargestNoise + rounding) {
+      fail(Fault::kWrongAnswer, "wrong answer: SEAL does not {} correctly with the keys", how);
+    }
+  };
+  const Slots values = random_slots(ring_.parameters().slots());
+  const seal::Evaluator evaluator(ring_.context());
+  seal::Ciphertext fresh;
+  seal::Encryptor(ring_.context(), keys.encryption)
+      .encrypt(ring_.encode(values, scale, limbs), fresh);
+  expect(fresh, values, "encrypt");
+
+  seal::Ciphertext result;
+  for (const size_t step : keys.rotations) {
+    Slots rotated = values;
+    std::rotate(rotated.begin(), rotated.begin() + static_cast<ptrdiff_t>(step), rotated.end());
+    evaluator.rotate_vector(fresh, static_cast<int>(step), keys.galois, result);
+    expect(result, rotated, "rotate");
+  }
+
+  // The modulus may have no room for a product, but relinearising must not change it even so.
+  fresh.scale() = 1;
+  evaluator.square_inplace(fresh);
+  evaluator.relinearize(fresh, keys.relinearisation, result);
+  evaluator.sub_inplace(fresh, result);
+  expect(fresh, Slots(values.size()), "relinearise");
+}
+
+Slots random_slots(size_t count) {
+  std::vector<std::array<int32_t, 2>> parts(count);
+  system_random(mutable_bytes_of(parts));
+  Slots values;
+  for (const auto& [real, imaginary] : parts) {
+    values.emplace_back(real * 0x1p-31, imaginary * 0x1p-31);
+  }
+  return values;
+}
+
+double largest_difference(const Slots& left, const Slots& right) {
+  double largest = 0;
+  for (size_t i = 0; i < left.size(); ++i) {
+    const std::complex<double> difference = left[i] - right[i];
+    largest = std::max({largest, std::abs(difference.real()), std::abs(difference.imag())});
+  }
+  return largest;
+}
+
+}  // namespace reprise::gmpfhe::ckks

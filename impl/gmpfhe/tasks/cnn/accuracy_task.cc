@@ -1,0 +1,61 @@
+#include "core/error.h"
+#include "gmpfhe/cnn/packing.h"
+#include "gmpfhe/tasks/cnn/images.h"
+#include "gmpfhe/tasks/cnn/tasks.h"
+
+namespace reprise::gmpfhe::cnn {
+namespace {
+
+class AccuracyJob final : public Job {
+ public:
+  explicit AccuracyJob(const Options& options) : images_(read_mnist(options.file("mnist"))) {
+    images_.keep_first(options.count("limit"));
+  }
+
+  size_t memory_bytes(size_t /*id*/) const override { return images_.memory_bytes + 8 * kMiB; }
+
+  void run(Session& session) override {
+    const Classifier& network = Classifier::trained();
+    std::vector<Scores> scores;
+    session.timed("classify", [&] {
+      for (const Image& image : images_.pixels) scores.push_back(network.scores(image));
+    });
+
+    double right = 0;
+    session.untimed("check", [&] {
+      const Packing packing(Packing::kBlock);
+      const Model<Vector> model = packing.pack(network);
+      for (size_t i = 0; i < scores.size(); ++i) {
+        const Scores packed = packing.unpack(packing.evaluate_in_clear(model, images_.pixels[i]));
+        if (largest_difference(packed, scores[i]) > 1e-9) {
+          fail(Fault::kWrongAnswer, "wrong answer: the packed network differs on image {}", i);
+        }
+        right += class_of(scores[i]) == images_.labels[i] ? 1 : 0;
+      }
+    });
+    session.mark_verified();
+    session.report("images", static_cast<double>(scores.size()));
+    session.report("accuracy_percent", 100 * right / static_cast<double>(scores.size()));
+  }
+
+ private:
+  Images images_;
+};
+
+}  // namespace
+
+Task accuracy_task() {
+  using enum Metric::Combine;
+  return {
+      .name = "gmpfhe.cnn-accuracy",
+      .summary = "The accuracy of gmpfhe.cnn's network in the clear, on MNIST's test set",
+      .security = "Handles no secrets",
+      .options = {Option::integer("limit", 10'000, 1, kMostImages, "Take only the first images"),
+                  mnist_option()},
+      .metrics = {{"images", "", kMax, "How many were classified"},
+                  {"accuracy_percent", "%", kMin, "Those whose class is their label"}},
+      .make_job = job_of<AccuracyJob>,
+  };
+}
+
+}  // namespace reprise::gmpfhe::cnn

@@ -1,0 +1,277 @@
+#include "core/error.h"
+#include "gmpfhe/ckks/keygen.h"
+#include "gmpfhe/ckks/opening.h"
+#include "gmpfhe/tasks/ckks/key_folder.h"
+#include "gmpfhe/tasks/ckks/oracle.h"
+#include "gmpfhe/tasks/ckks/seal_files.h"
+#include "gmpfhe/tasks/ckks/tasks.h"
+#include "gmpfhe/tasks/cnn/images.h"
+#include "gmpfhe/tasks/cnn/roles.h"
+#include "gmpfhe/tasks/cnn/tasks.h"
+
+namespace reprise::gmpfhe::cnn {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A bound on the error of the encrypted scores. docs/ckks.md says what it rests on.
+constexpr size_t kNoiseBits = 18;
+constexpr size_t kMnistImages = 10;
+constexpr size_t kMostKeptCiphertexts = 256;
+constexpr size_t kMostReplays = 5;
+
+class InferenceJob final : public Job {
+ public:
+  explicit InferenceJob(const Options& options)
+      : options_(options),
+        parties_(options.count("parties")),
+        variant_(options.text("keygen-variant") == "paper" ? Variant::kPaper : Variant::kBest),
+        flooding_{kNoiseBits, options.count("flood-bits")},
+        folder_(options.file("keys")),
+        parameters_(folder_ ? ckks::read_parameters(*folder_ / ckks::kParametersFile)
+                            : ckks::parse_parameters(options.text("parameters"))) {
+    ckks::refuse_insecure(parameters_, options);
+    CiphertextLevels::check(parameters_);
+    if (options.has("input") && options.has("mnist")) {
+      fail(Fault::kUsage, "--input and --mnist both name the images; give one");
+    }
+    const double scale = static_cast<double>(parameters_.primes[1]);
+    if (flooding_.precision_bits(parties_, parameters_.degree, scale) < 0) {
+      fail(Fault::kUsage, "--flood-bits {} would drown the scores", flooding_.flood_bits);
+    }
+  }
+
+  net::Terms load(size_t id) override {
+    net::Terms terms = folder_ ? load_keys(id) : net::Terms{};
+    terms["--keys"] = folder_ ? "given" : "not given";
+    // A role that is given a file will not have the secret key opened.
+    const bool has_files = folder_ || options_.has("input") || options_.has("output");
+    if (has_files || id == kImageOwner) terms["benchmark"] = std::to_string(has_files ? 0 : 1);
+    if (id == kImageOwner) {
+      load_images();
+      terms["images"] = std::to_string(images_.pixels.size());
+    }
+    return terms;
+  }
+
+  size_t memory_bytes(size_t id) const override {
+    const size_t rotations = ckks::parse_rotations("cnn", parameters_).size();
+    const size_t keys = ckks::PublicKeys::memory_bytes(parameters_, rotations);
+    const size_t polynomial = parameters_.polynomial_bytes();
+    const Packing packing(parameters_.slots());
+    size_t bytes = ckks::Ring::memory_bytes(parameters_) +
+                   (64 + 4 * packing.diagonals() + 8 * packing.image_vectors()) * polynomial;
+    if (id == kImageOwner) {
+      const size_t kept = std::min(images_.pixels.size(), kMostKeptCiphertexts);
+      bytes += images_.memory_bytes + (parties_ + kept / 2) * polynomial;
+    }
+    if (id == parties_) return bytes + (folder_ ? 3 * std::max(keys, stored_key_bytes()) : keys);
+    if (folder_) return bytes + ckks::PublicKeys::memory_bytes(parameters_, 0);
+    return bytes + keys + AdditiveMpc::memory_bytes(parties_, variant_) +
+           ckks::keygen_memory_bytes(parameters_, rotations);
+  }
+
+  void run(Session& session) override {
+    const size_t images = session.announced("images");
+    const bool is_benchmark = session.announced("benchmark") == 1;
+    const bool owns_images = session.id() == kImageOwner;
+    if (owns_images && folder_) ckks::warn_if_off(flooding_);
+    if (!keys_) keys_ = make_keys(session, ring(), variant_);
+    Inference inference(session, ring(), *keys_, flooding_);
+    std::vector<Scores> scores;
+    std::vector<Ciphertext> kept;
+
+    inference.encrypt_model();
+    for (size_t i = 0; i < images; ++i) {
+      inference.encrypt_image(owns_images ? images_.pixels[i] : Image{});
+      inference.evaluate();
+      scores.push_back(inference.decrypt());
+      if (is_benchmark && owns_images && i < kMostKeptCiphertexts) {
+        kept.push_back(inference.encrypted_scores());
+      }
+      if (is_benchmark && i < kMostReplays) compare_with_seal_alone(session, inference);
+    }
+
+    const double scale = inference.encrypted_scores().scale();
+    report(session, images, scale);
+    if (!images_.labels.empty()) check_scores(session, scores, scale);
+    if (is_benchmark) check_error_bound(session, inference.packing(), kept);
+    if (output_) {
+      for (const Scores& each : scores) output_->write(fmt::format("{}\n", class_of(each)));
+      output_->commit();
+    }
+  }
+
+ private:
+  const ckks::Ring& ring() {
+    if (!ring_) ring_.emplace(parameters_);
+    return *ring_;
+  }
+
+  size_t stored_key_bytes() const {
+    std::error_code missing;
+    const size_t bytes = fs::file_size(*folder_ / ckks::kGaloisFile, missing);
+    return missing ? 0 : bytes;
+  }
+
+  net::Terms load_keys(size_t id) {
+    ckks::PublicKeys& keys = keys_.emplace(RoleKeys{{ring(), {}}}).keys;
+    if (id < parties_) {
+      ckks::StoredShare stored = ckks::read_stored_share(*folder_, id, parties_);
+      keys.encryption = ckks::read_own_public_key(*folder_, id, ring(), stored);
+      keys_->share = std::move(stored.share);
+      return stored.fingerprints.terms();
+    }
+    keys.encryption = ckks::read_public_key(*folder_ / ckks::kPublicKeyFile, ring());
+    ckks::read_switching_keys(*folder_ / ckks::kRelinearisationFile, ring(), keys.relinearisation);
+    ckks::read_switching_keys(*folder_ / ckks::kGaloisFile, ring(), keys.galois);
+    SealMath::check(ring(), keys, Packing(parameters_.slots()));
+    return ckks::Fingerprints{ckks::digest_of(keys.encryption.data()),
+                              ckks::digest_of(keys.relinearisation), ckks::digest_of(keys.galois)}
+        .terms();
+  }
+
+  void load_images() {
+    const bool has_input = options_.has("input");
+    if (has_input && !options_.has("output")) fail(Fault::kUsage, "--input needs --output");
+    images_ = has_input ? read_images(options_.text("input")) : read_mnist(options_.file("mnist"));
+    const size_t usual = has_input ? kMostImages : kMnistImages;
+    images_.keep_first(options_.has("limit") ? options_.count("limit") : usual);
+    refuse_key_file_as_output(options_, ckks::public_files());
+    if (options_.has("output")) output_.emplace(options_.text("output"));
+  }
+
+  // After each of the first images, so that both see the machine in the same state.
+  void compare_with_seal_alone(Session& session, Inference& inference) {
+    session.untimed("yardstick", [&] {
+      if (!inference.is_evaluator()) return;
+      using enum SealMath::Operation;
+      SealMath& math = inference.math();
+      session.report("products", static_cast<double>(math.count(kMultiply) + math.count(kSquare)));
+      session.report("rotations", static_cast<double>(math.count(kRotate)));
+      Prg prg(random_seed(), session.isa());
+      seal_alone_seconds_ += math.replay_alone(prg);
+      session.report("evaluation_overhead",
+                     session.cost_of("evaluate").cpu_seconds / seal_alone_seconds_);
+    });
+  }
+
+  void report(Session& session, size_t images, double scale) const {
+    const auto count = static_cast<double>(images);
+    session.report("images", count);
+    if (session.id() == parties_) {
+      session.report("evaluation_cpu_seconds", session.cost_of("evaluate").cpu_seconds / count);
+    }
+    session.report("insecure_parameters", parameters_.is_secure() ? 0 : 1);
+    ckks::report_flooding(session, flooding_, parameters_.degree, scale);
+  }
+
+  // MNIST's images and the trained network are public, so the answers are known.
+  void check_scores(Session& session, const std::vector<Scores>& scores, double scale) const {
+    const double allowed =
+        std::exp2(-flooding_.precision_bits(parties_, parameters_.degree, scale));
+    double worst = 0;
+    double agreeing = 0;
+    double right = 0;
+    for (size_t i = 0; i < scores.size(); ++i) {
+      const Scores clear = Classifier::trained().scores(images_.pixels[i]);
+      worst = std::max(worst, largest_difference(scores[i], clear));
+      agreeing += class_of(scores[i]) == class_of(clear) ? 1 : 0;
+      right += class_of(scores[i]) == images_.labels[i] ? 1 : 0;
+    }
+    if (!(worst <= allowed)) {
+      fail(Fault::kWrongAnswer, "wrong answer: a score is {:.2g} from the clear one", worst);
+    }
+    session.report("measured_precision_bits", -std::log2(worst));
+    session.report("agreement_percent", 100 * agreeing / static_cast<double>(scores.size()));
+    session.report("accuracy_percent", 100 * right / static_cast<double>(scores.size()));
+  }
+
+  // The flooding is only as good as the bound, so a benchmark ends by measuring the error.
+  void check_error_bound(Session& session, const Packing& packing,
+                         const std::vector<Ciphertext>& kept) {
+    session.untimed("check", [&] {
+      if (session.id() == parties_) return;
+      ckks::Opener(session.mesh(), parties_, ring(), ring().key_limbs())
+          .to_party_zero(keys_->share);
+      if (session.id() != kImageOwner) return;
+      const ckks::Oracle oracle(ring(), keys_->share);
+      double bits = 0;
+      for (size_t i = 0; i < kept.size(); ++i) {
+        const Vector clear = packing.pack(Classifier::trained().scores(images_.pixels[i]));
+        bits = std::max(bits, oracle.error_bits(kept[i], {clear.begin(), clear.end()}));
+      }
+      if (bits > kNoiseBits) {
+        fail(Fault::kWrongAnswer, "wrong answer: an error of {:.1f} bits exceeds its bound", bits);
+      }
+      session.report("measured_noise_bits", bits);
+      session.mark_verified();
+    });
+  }
+
+  Options options_;
+  size_t parties_;
+  Variant variant_;
+  ckks::Flooding flooding_;
+  std::optional<fs::path> folder_;
+  ckks::RingParameters parameters_;
+  std::optional<ckks::Ring> ring_;
+  std::optional<RoleKeys> keys_;
+  Images images_;
+  std::optional<OutputFile> output_;
+  double seal_alone_seconds_ = 0;
+};
+
+}  // namespace
+
+Task inference_task() {
+  using enum Metric::Combine;
+  return ckks::with_flooding_metrics(with_parties({
+      .name = "gmpfhe.cnn",
+      .summary = "Classifies party 0's images of digits with party 1's network, both encrypted",
+      .security =
+          "So may the evaluator, which has only the public keys and is trusted to compute "
+          "correctly. Party 0 learns the ten scores. The flooding is not 40-bit statistical "
+          "hiding.",
+      .other_roles = {"evaluator"},
+      .options =
+          {
+              Option::input_file("input", "party-0",
+                                 "Party 0's 28x28 images, light on dark: an idx file, gzipped or "
+                                 "not, or a PNG. Default: MNIST's test set"),
+              Option::output_file("output", "party-0", "At party 0: gets one class per line"),
+              Option::input_file(
+                  "keys", "party",
+                  "From gmpfhe.ckks-keygen --rotations cnn. The evaluator reads only "
+                  "the public files. Default: make keys for this run"),
+              Option::integer("limit", 0, 1, kMostImages,
+                              "Take only the first images. Default: all of --input, or 10 of MNIST")
+                  .optional(),
+              mnist_option(),
+              ckks::flood_bits_option(),
+              Option::choice("keygen-variant", {"best", "paper"}, "The --variant for new keys"),
+              ckks::parameters_option(),
+              ckks::allow_insecure_option(),
+          },
+      .metrics =
+          {
+              {"images", "", kMax, "How many were classified"},
+              {"evaluation_cpu_seconds", "s", kMax, "The evaluator's, for one image"},
+              {"agreement_percent", "%", kMin, "On MNIST: classes that equal the clear network's"},
+              {"accuracy_percent", "%", kMin, "On MNIST: classes that equal their labels"},
+              {"measured_precision_bits", "bit", kMin,
+               "On MNIST: bits after the point that were right in the worst score"},
+              {"measured_noise_bits", "bit", kMax,
+               "In a benchmark: the largest error before flooding, of the first 256 images"},
+              {"evaluation_overhead", "", kMax,
+               "In a benchmark: the evaluator's CPU time over that of its SEAL operations alone"},
+              {"products", "", kMax, "In a benchmark: products of ciphertexts, for one image"},
+              {"rotations", "", kMax, "And rotations"},
+              insecure_metric(),
+          },
+      .make_job = job_of<InferenceJob>,
+      .implied_options = ckks::options_of_keys,
+  }));
+}
+
+}  // namespace reprise::gmpfhe::cnn

@@ -1,0 +1,52 @@
+#include "task/program/probe_task.h"
+
+#include "net/probe.h"
+
+namespace reprise {
+namespace {
+
+class ProbeJob final : public Job {
+ public:
+  explicit ProbeJob(const Options& options) : neighbours_(options.flag("neighbours")) {}
+
+  size_t memory_bytes(size_t /*id*/) const override { return kMiB; }
+
+  void run(Session& session) override {
+    for (size_t from = 0; from < session.parties(); ++from) {
+      for (size_t to = from + 1; to < session.parties() && !(neighbours_ && to > from + 1); ++to) {
+        session.timed("probe", [&] {
+          if (session.id() == to) net::answer_probe(session.mesh(), from);
+          if (session.id() == from) measure(session, to);
+        });
+      }
+    }
+  }
+
+ private:
+  static void measure(Session& session, size_t to) {
+    const net::Link link = net::measure_link(session.mesh(), to);
+    session.report_row("links", {{"from", static_cast<double>(session.id())},
+                                 {"to", static_cast<double>(to)},
+                                 {"rtt_ms", link.round_trip_seconds * 1e3},
+                                 {"bandwidth_mbit", link.bits_per_second / 1e6}});
+  }
+
+  bool neighbours_;
+};
+
+}  // namespace
+
+Task probe_task() {
+  return {.name = "net.probe",
+          .summary = "Measures the round trip and bandwidth of every pair, one idle pair at a time",
+          .security = "Handles no secrets.",
+          .fewest_parties = 2,
+          .most_parties = net::kMostParties,
+          .other_roles = {},
+          .options = {Option::integer("parties", 2, 2, net::kMostParties, "How many parties"),
+                      Option::flag("neighbours", "Measure each party only with the next")},
+          .metrics = {},
+          .make_job = job_of<ProbeJob>};
+}
+
+}  // namespace reprise

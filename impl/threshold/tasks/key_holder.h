@@ -1,0 +1,92 @@
+// A party's side of any task that decrypts: its key share and its ciphertexts, from files or made
+// up for a benchmark, and their decryption into shares.
+#pragma once
+
+#include "core/hex.h"
+#include "threshold/tasks/key_folder.h"
+#include "threshold/tasks/task_parts.h"
+
+namespace reprise::threshold {
+
+template <class Threshold>
+class KeyHolder {
+ public:
+  using Field = typename Threshold::Field;
+  using Public = typename Threshold::Public;
+  using Row = typename Public::Row;
+
+  explicit KeyHolder(const Options& options)
+      : options_(options), parties_(options.count("parties")), bits_(options.count("bits")) {}
+
+  net::Terms load(size_t id, bool rows_are_summed) {
+    if (!runs_on_files(options_)) return {{"mode", "benchmark"}};
+    const std::filesystem::path folder = *options_.file("keys");
+    const KeyShare share =
+        read_key_share(folder, kSchemeOf<Public>, id, parties_, variant_of(options_), bits_);
+    if (share.secret.size() != Threshold::kSecretShares * Field::kBytes) {
+      fail(Fault::kUsage, "{} is damaged", (folder / share_file_name(id)).string());
+    }
+    key_.secret = decode<Field>(share.secret);
+    if (!files_) files_.emplace(options_, rows_are_summed);
+    return {{"mode", "files"},
+            {"key set", name_of_key_set(share.label.key_set)},
+            {"ciphertexts", to_hex(files_->digest())}};
+  }
+
+  size_t bits() const { return bits_; }
+  // Null in a benchmark.
+  RowFiles<Public>* files() { return files_ ? &*files_ : nullptr; }
+  ShamirMpc<Field>& mpc() { return *mpc_; }
+
+  size_t memory_bytes(size_t plaintexts) const {
+    return ShamirMpc<Field>::memory_bytes(parties_) +
+           Threshold::memory_bytes(parties_, bits_, plaintexts);
+  }
+
+  // Gets ready to decrypt that many. A benchmark first makes a key, off the clock.
+  void start(Session& session, size_t plaintexts) {
+    if (!files_) {
+      session.untimed("keygen", [&] {
+        ShamirMpc<Field> mpc(session.mesh(), session.isa());
+        key_ = Threshold::generate_key(mpc, bits_);
+        common_stream_.emplace(mpc.public_stream());
+      });
+    }
+    session.timed("setup", [&] {
+      mpc_.emplace(session.mesh(), session.isa());
+      scheme_.emplace(*mpc_, key_.secret, bits_, plaintexts);
+    });
+  }
+
+  // In a benchmark, every party makes up the same plaintexts and ciphertexts.
+  Prg& common_stream() { return *common_stream_; }
+  Row encrypt(std::span<const uint64_t> plaintexts) {
+    return Public::encrypt(key_.public_key, plaintexts, *common_stream_);
+  }
+
+  // name_of(place) names a plaintext that is out of range.
+  Shares<Field> decrypt(Session& session, std::span<const Row> rows,
+                        const std::function<std::string(size_t)>& name_of) {
+    Decrypted<Field> result;
+    session.timed("decrypt", [&] { result = scheme_->decrypt(rows); });
+    if (result.out_of_range) {
+      fail(files_ ? Fault::kUsage : Fault::kWrongAnswer,
+           "{} is out of range: --bits {} allows 0 to {} (or it is under another key, or a party "
+           "kept back a logarithm)",
+           name_of(*result.out_of_range), bits_, (uint64_t{1} << bits_) - 1);
+    }
+    return result.plaintexts;
+  }
+
+ private:
+  Options options_;
+  size_t parties_;
+  size_t bits_;
+  typename Threshold::Key key_;
+  std::optional<RowFiles<Public>> files_;
+  std::optional<Prg> common_stream_;
+  std::optional<ShamirMpc<Field>> mpc_;
+  std::optional<Threshold> scheme_;
+};
+
+}  // namespace reprise::threshold
