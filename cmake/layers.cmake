@@ -1,4 +1,5 @@
-# Each folder of impl/ is a layer: a library of its .cc files, and a test program of its *_test.cc.
+# Each folder of impl/ is a layer: a library NAME of its .cc files, a library NAME-tasks of those in
+# its tasks/, and a test program of its *_test.cc.
 
 if(REPRISE_TESTS OR REPRISE_SANITIZE OR CMAKE_CROSSCOMPILING)
   set(REPRISE_TESTS ON)
@@ -48,29 +49,45 @@ function(reprise_add_test name program seconds)
                        ENVIRONMENT REPRISE_PUBLIC_FILES=${PROJECT_SOURCE_DIR}/../shared/data)
 endfunction()
 
-# reprise_layer(NAME [EMULATED] [PARSERS pattern...] USES library...). PARSERS names the tests of
-# what reads the input of peers and users, which `make test` also runs under the sanitizers. Every
-# layer is built for aarch64, and EMULATED marks those whose tests are quick enough under qemu.
+function(reprise_library target sources)
+  add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/impl>)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_link_libraries(${target} PUBLIC ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME reprise-${target})
+  reprise_share_headers(${target} core)
+  if(REPRISE_CROSS_CHECK AND NOT layer_EMULATED AND NOT layer_PARSERS STREQUAL "*")
+    target_compile_options(${target} PRIVATE -O0) # the cross-check only links it
+  endif()
+endfunction()
+
+# reprise_layer(NAME [EMULATED] [PARSERS pattern...] USES library... [TASKS_USE library...]).
+# PARSERS names the tests of what reads the input of peers and users, which `make test` also runs
+# under the sanitizers. Every layer is built for aarch64, and EMULATED marks those whose tests are
+# quick enough under qemu.
 function(reprise_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "EMULATED" "" "PARSERS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "EMULATED" "" "PARSERS;USES;TASKS_USE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cc$")
-  list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cc$")
-
-  add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/impl)
-  target_link_libraries(${name} PUBLIC ${layer_USES})
-  reprise_share_headers(${name} core)
-  if(REPRISE_CROSS_CHECK AND NOT layer_EMULATED AND NOT layer_PARSERS STREQUAL "*")
-    target_compile_options(${name} PRIVATE -O0) # the cross-check only links it
+  list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+  file(GLOB_RECURSE tasks CONFIGURE_DEPENDS ${name}/tasks/*.cc)
+  list(REMOVE_ITEM sources ${tasks} "")
+  reprise_library(${name} "${sources}" ${layer_USES})
+  set_property(GLOBAL APPEND PROPERTY REPRISE_LIBRARIES ${name})
+  set(tested ${name})
+  if(tasks)
+    reprise_library(${name}-tasks "${tasks}" ${name} task ${layer_TASKS_USE})
+    if(NOT layer_EMULATED) # The tests of the others need no oracle or file of a task.
+      set(tested ${name}-tasks)
+    endif()
   endif()
 
   if(NOT REPRISE_TESTS OR NOT tests OR (CMAKE_CROSSCOMPILING AND NOT layer_EMULATED))
     return()
   endif()
   add_executable(${name}-test EXCLUDE_FROM_ALL ${tests})
-  target_link_libraries(${name}-test PRIVATE ${name} testing GTest::gtest_main)
+  target_link_libraries(${name}-test PRIVATE ${tested} testing GTest::gtest_main)
   reprise_share_headers(${name}-test testing)
   add_dependencies(tests ${name}-test)
   if(NOT REPRISE_SANITIZE)

@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from reprise.cluster import netns
 from reprise.program import installed_party
+from support import roles
 from support.command_line import CommandLine
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -86,10 +87,9 @@ def party(sanitized):
 
 
 @pytest.fixture(scope="session")
-def flipping_party():
-    path = ROOT / "build/release/bin/reprise-flipping-party"
-    assert path.exists(), "`make test` builds reprise-flipping-party"
-    return path
+def cheating_party():
+    """reprise-party with an adversary: see impl/testing/test_party.cc."""
+    return roles.built("reprise-test-party")
 
 
 @pytest.fixture(scope="session")

@@ -37,6 +37,7 @@ size_t SharedAes::memory_bytes(AesShape shape, size_t most_blocks) {
          key_slices(shape, most_blocks) * sizeof(Slice);
 }
 
+// Round r: state = MixColumns(ShiftRows(SubBytes(state))) ^ key_r. The last has no MixColumns.
 void SharedAes::encrypt(SharedBlocks blocks, std::span<const SharedBlocks> keys) {
   blocks_ = blocks;
   keys_ = keys;
@@ -81,6 +82,7 @@ void SharedAes::end_round(size_t round, size_t chunk, Component component) {
   add_round_key(round, chunk, component);
 }
 
+// With the schedule in the protocol: w_0 ^= SubWord(RotWord(w_3)) ^ rcon, and w_j ^= w_(j-1).
 void SharedAes::add_round_key(size_t round, size_t chunk, Component component) {
   const Isa isa = server_.isa();
   if (shape_.key_schedule == KeySchedule::kShared) {

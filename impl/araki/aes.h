@@ -1,4 +1,8 @@
 // AES-128 on shared blocks, each under its own shared key (Section 5).
+//
+// Only the S-box has ANDs: 32 in five layers, so a batch takes 50 rounds whatever its size. All
+// else is linear, and works on x and a apart. It has BooleanServer's security, and the three
+// servers call encrypt() together.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,6 @@
 // AES-128 with its key schedule as an ordinary circuit: 6,400 ANDs in 50 layers.
+//
+// It is public. aes_circuit() gives it, to be scheduled and run like any other circuit.
 #pragma once
 
 #include "circuit/circuit.h"

@@ -1,4 +1,6 @@
 // The linear steps of AES-128 (FIPS 197), on wires of any type. Byte 4c + r is row r of column c.
+//
+// They are linear, so a server applies them to each half of its share, with no message.
 #pragma once
 
 #include "araki/tower_field.h"

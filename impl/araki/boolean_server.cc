@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/adversary.h"
+
 namespace reprise::araki {
 namespace {
 
@@ -23,8 +25,8 @@ size_t BooleanServer::memory_bytes(size_t gates, size_t instances) {
          2 * ZeroSharing::kMostSentAhead;
 }
 
-void BooleanServer::set_up_randomness(Randomness randomness) {
-  zeros_ = std::make_unique<ZeroSharing>(mesh_, randomness, isa_);
+void BooleanServer::set_up_randomness(Prg& prg, Randomness randomness) {
+  zeros_ = std::make_unique<ZeroSharing>(mesh_, prg, randomness);
 }
 
 void BooleanServer::begin(size_t instances, size_t and_gates, size_t and_depth) {
@@ -34,6 +36,7 @@ void BooleanServer::begin(size_t instances, size_t and_gates, size_t and_depth) 
   stopwatch_.restart();
 }
 
+// Section 2.1: r_i = alpha_i ^ x_i y_i ^ a_i b_i for every gate and instance, and then one message.
 void BooleanServer::and_layer(size_t gates,
                               const std::function<void(size_t, Slice*)>& add_products) {
   const size_t tile = std::max<size_t>(kTileBytes / (gates * sizeof(Slice)), 1);
@@ -62,13 +65,16 @@ void BooleanServer::draw_masks(size_t gates, size_t first_chunk, size_t end_chun
   circuit::unpack_slices(packed, left_over, outgoing_.subspan(whole_end * gates, gates));
 }
 
+// r_i goes to server i + 1, and r_(i-1) comes from server i - 1.
 void BooleanServer::pass_layer(size_t gates) {
   const size_t whole_slices = instances_ / kChunk * gates;
   const size_t left_over = instances_ % kChunk;
   const size_t packed_size = circuit::packed_size(gates, left_over);
   const size_t size = whole_slices * sizeof(Slice) + packed_size;
   const auto pass = [&] {
-    pass_around(mesh_, bytes_of(outgoing_).first(size), mutable_bytes_of(received_).first(size));
+    MutableBytes r = mutable_bytes_of(outgoing_).first(size);
+    expose("AND gates", r);
+    pass_around(mesh_, r, mutable_bytes_of(received_).first(size));
   };
   if (left_over == 0) return pass();
 

@@ -1,4 +1,10 @@
 // One server's end of the Boolean protocol (Section 2.1) for one thread, on bit-sliced instances.
+//
+//   XOR is local.    AND: send r_i = x_i y_i ^ a_i b_i ^ alpha_i on, and hold (r_i ^ r_(i-1), r_i).
+//
+// Semi-honest, against one of the three servers. Each calls set_up_randomness() once, and then for
+// each circuit begin() and an and_layer() for each layer. SharedCircuit and SharedAes make those
+// calls.
 #pragma once
 
 #include <functional>
@@ -36,7 +42,7 @@ class BooleanServer {
   static size_t memory_bytes(size_t gates, size_t instances);
 
   // Call once, before any layer.
-  void set_up_randomness(Randomness randomness);
+  void set_up_randomness(Prg& prg, Randomness randomness);
 
   // Starts on a circuit of this many ANDs in this many layers.
   void begin(size_t instances, size_t and_gates, size_t and_depth);

@@ -88,7 +88,7 @@ TEST(SharedAes, MatchesOpensslWithEachServerOnAnotherTier) {
     ++turn;
     run_roles(loopback_setups(kServers, 1), [&](net::Mesh& mesh) {
       if (mesh.id() == kClient) {
-        Client client(mesh, select_isa());
+        Client client(mesh, testing::prg());
         client.deal(Z2{}, bytes_of(blocks));
         client.deal(Z2{}, bytes_of(keys));
         std::vector<Block> results(count);
@@ -99,7 +99,7 @@ TEST(SharedAes, MatchesOpensslWithEachServerOnAnotherTier) {
       AesShares shares(count, shape);
       for (const SharedBlocks& value : shares.values) receive_from_client(mesh, value);
       BooleanServer server(mesh, tier_of(mesh, turn), shape.widest_layer(), count);
-      server.set_up_randomness(Randomness::kPrf);
+      server.set_up_randomness(testing::prg(server.isa()), Randomness::kPrf);
       mesh.begin_phase("protocol");
       const uint64_t before = mesh.traffic().bytes_sent;
       SharedAes(server, shape, count).encrypt(shares.values[0], {&shares.values[1], 1});
@@ -118,7 +118,7 @@ TEST(BooleanServer, NoMaskIsMissingOrRepeated) {
   for (const Randomness randomness : {Randomness::kPrf, Randomness::kInformationTheoretic}) {
     run_roles(loopback_setups(kServers), [&](net::Mesh& mesh) {
       BooleanServer server(mesh, tier_of(mesh, 0), kGates, kInstances);
-      server.set_up_randomness(randomness);
+      server.set_up_randomness(testing::prg(server.isa()), randomness);
       std::set<std::pair<uint64_t, uint64_t>> seen;
       size_t expected = 0;
       for (const size_t gates : {kGates, size_t{1}, size_t{70}, kGates}) {
@@ -144,7 +144,7 @@ TEST(SharedAes, TheSameSharesGiveFreshOutputShares) {
   const AesShape shape{KeySchedule::kShared};
   run_roles(loopback_setups(kServers), [&](net::Mesh& mesh) {
     BooleanServer server(mesh, select_isa(), shape.widest_layer(), 600);
-    server.set_up_randomness(Randomness::kPrf);
+    server.set_up_randomness(testing::prg(server.isa()), Randomness::kPrf);
     SharedAes aes(server, shape, 600);
     std::set<Block> seen;
     for (int batch = 0; batch < 2; ++batch) {
@@ -186,7 +186,7 @@ TEST(SharedCircuit, MatchesPlainEvaluationInAsManyRoundsAsTheDepth) {
     std::array<std::vector<Share<uint64_t>>, kServers> results;
     run_roles(loopback_setups(kServers), [&](net::Mesh& mesh) {
       BooleanServer server(mesh, tier_of(mesh, trial), schedule.widest_layer(), 64);
-      server.set_up_randomness(Randomness::kPrf);
+      server.set_up_randomness(testing::prg(server.isa()), Randomness::kPrf);
       SharedCircuit shared(server, schedule, 64);
       const auto [x, a] = shared.slots(0);
       for (size_t i = 0; i < inputs.size(); ++i) a[i].words[0] = inputs[i];  // with every x zero

@@ -1,5 +1,8 @@
 // The client/server model: a client shares its inputs among the three servers and alone learns the
-// outputs. Shares travel as two messages, all the x and then all the a.
+// outputs. The client is trusted with both. It has the id kClient, and calls deal() and open()
+// while the servers call receive_from_client() and send_to_client().
+//
+// Shares travel as two messages, all the x and then all the a.
 #pragma once
 
 #include <array>
@@ -15,7 +18,7 @@ namespace reprise::araki {
 
 class Client {
  public:
-  Client(net::Mesh& mesh, Isa isa) : mesh_(mesh), random_(random_seed(), isa) {}
+  Client(net::Mesh& mesh, Prg& prg) : mesh_(mesh), random_(prg.fork()) {}
 
   // Draws fresh secrets, or masks for sharing them.
   template <class Ring>
@@ -23,6 +26,7 @@ class Client {
     ring.sample([this](MutableBytes bytes) { random_.fill(bytes); }, out);
   }
 
+  // Server i gets (x_i, x_(i-1) - v), for fresh x_0 + x_1 + x_2 = 0.
   template <class Ring, class Element = typename Ring::Element>
   void deal(const Ring& ring, std::span<const Element> values) {
     const auto shares = make_room<Element>(values.size());

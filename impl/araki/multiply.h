@@ -1,4 +1,8 @@
-// Multiplication over any of the rings (Section 2.3): one round, and one element sent for each.
+// Multiplication over any of the rings (Section 2.3): one round, and one element sent for each
+// product.
+//
+// Semi-honest, against one of the three servers: all that it receives is r_(i-1), which alpha_(i-1)
+// masks. The three call multiply() together, on their shares of two vectors.
 #pragma once
 
 #include "araki/zero_sharing.h"
@@ -14,11 +18,13 @@ void multiply(const Ring& ring, net::Mesh& mesh, ZeroSharing& zeros, const Share
   const size_t count = own.size();
   const Ring local = ring;  // stores of elements cannot alias a local's modulus
 
+  // r_i = (a_i b_i - x_i y_i + alpha_i) / 3
   zeros.draw(local, own, previous);
 #pragma GCC ivdep
   for (size_t i = 0; i < count; ++i) {
     own[i] = masked_product(local, {left.x[i], left.a[i]}, {right.x[i], right.a[i]}, own[i]);
   }
+  // (z_i, c_i) = (r_(i-1) - r_i, -2 r_(i-1) - r_i)
   pass_around(mesh, bytes_of(own), mutable_bytes_of(previous));
 #pragma GCC ivdep
   for (size_t i = 0; i < count; ++i) {

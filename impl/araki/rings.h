@@ -1,4 +1,7 @@
 // The rings that the protocol runs over. Each has an inverse of 3, which multiplication needs.
+//
+// Each is passed to the formulas of sharing.h, as in share(WordRing<uint64_t>{}, v, x_0, x_1). No
+// operation branches on an element.
 #pragma once
 
 #include <cstdint>
@@ -44,7 +47,8 @@ class PrimeField : public math::WordField {
  public:
   static constexpr size_t kValuesPerElement = 1;
 
-  explicit PrimeField(uint64_t prime) : WordField(prime), third_(invert(from_integer(3))) {
+  explicit PrimeField(uint64_t prime)
+      : WordField(checked(prime)), third_(inverse(from_integer(3))) {
     if (prime == 3) fail(Fault::kUsage, "the protocol divides by 3, so the prime cannot be 3");
   }
   Element third_of(Element a) const { return multiply(a, third_); }

@@ -35,6 +35,8 @@ void SharedCircuit::evaluate(size_t instances) {
   }
 }
 
+// The last layer's ANDs become (r_i ^ r_(i-1), r_i). Then XOR is (x ^ y, a ^ b), and NOT is (x,
+// ~a).
 void SharedCircuit::run_local_gates(size_t layer, size_t chunk) {
   if (layer > 0) {
     kernels::store_products(server_.isa(), schedule_.layers[layer - 1].ands,

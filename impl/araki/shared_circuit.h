@@ -1,4 +1,6 @@
-// Any Boolean circuit on shared inputs, in as many rounds as its AND depth.
+// Any Boolean circuit on shared inputs, in as many rounds as its AND depth. It has BooleanServer's
+// security. Each server puts its input shares into slots(), calls evaluate(), and reads its output
+// shares from the slots that the schedule names.
 #pragma once
 
 #include "araki/boolean_server.h"

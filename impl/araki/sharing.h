@@ -7,6 +7,8 @@
 //
 // Over bits the formulas below become the paper's Boolean ones, which the kernels use:
 //   r_i = x_i y_i ^ a_i b_i ^ alpha_i,   share of the product = (r_i ^ r_{i-1}, r_i).
+//
+// These are the formulas alone. multiply.h and boolean_server.h run them over a network.
 #pragma once
 
 #include <array>

@@ -69,7 +69,7 @@ TEST(ZeroSharing, MasksSumToZeroAndAreUniformAndFresh) {
     for (int run = 0; run < 2; ++run) {
       std::array<std::vector<Block>, kServers> alpha;
       run_roles(loopback_setups(kServers), [&](net::Mesh& mesh) {
-        ZeroSharing zeros(mesh, randomness, select_isa());
+        ZeroSharing zeros(mesh, testing::prg(), randomness);
         zeros.expect_bits(5000);
         alpha[mesh.id()].resize(4000);
         for (size_t first = 0; first < 4000; first += 200) {
@@ -97,7 +97,7 @@ TEST(Multiply, WhatAServerSeesIsUniform) {
       std::vector<uint64_t> zero(20'000);
       std::vector<uint64_t> x(zero.size());
       std::vector<uint64_t> a(zero.size());
-      ZeroSharing zeros(mesh, randomness, select_isa());
+      ZeroSharing zeros(mesh, testing::prg(), randomness);
       multiply(field, mesh, zeros, {zero, zero}, {zero, zero}, {x, a});
       std::vector<size_t> counts(25);
       for (size_t i = 0; i < zero.size(); ++i) ++counts.at(5 * x[i] + a[i]);
@@ -110,7 +110,7 @@ TEST(Client, DealsUniformSharesOfConstantInputs) {
   run_roles(loopback_setups(kServers, 1), [](net::Mesh& mesh) {
     std::vector<uint8_t> x(40'000);
     std::vector<uint8_t> a(x.size());
-    if (mesh.id() == kClient) return Client(mesh, select_isa()).deal(Z2{}, Bytes(x));
+    if (mesh.id() == kClient) return Client(mesh, testing::prg()).deal(Z2{}, Bytes(x));
     receive_from_client<uint8_t>(mesh, {x, a});
     std::vector<size_t> counts(256);
     for (size_t i = 0; i < x.size(); ++i) ++counts[(x[i] & 0xf0) | a[i] >> 4];
@@ -126,7 +126,7 @@ TEST(Client, RefusesSharesThatDisagree) {
       if (mesh.id() == damaged / 2) (damaged % 2 == 0 ? x : a)[99] = 4;
       if (mesh.id() != kClient) return send_to_client<uint8_t>(mesh, {x, a});
       EXPECT_PRED2(contains,
-                   error_of([&] { Client(mesh, select_isa()).open(Z2{}, MutableBytes(x)); }),
+                   error_of([&] { Client(mesh, testing::prg()).open(Z2{}, MutableBytes(x)); }),
                    "wrong-answer");
     });
   }

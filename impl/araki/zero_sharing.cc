@@ -5,18 +5,19 @@
 
 namespace reprise::araki {
 
-ZeroSharing::ZeroSharing(net::Mesh& mesh, Randomness randomness, Isa isa) : mesh_(mesh) {
+ZeroSharing::ZeroSharing(net::Mesh& mesh, Prg& prg, Randomness randomness) : mesh_(mesh) {
   if (randomness == Randomness::kInformationTheoretic) {
     own_bits_.ensure(kMostSentAhead);
     previous_bits_.ensure(kMostSentAhead);
     return;
   }
   const Buffer<Seed> keys(2);
-  system_random(keys[0]);
+  prg.fill(keys[0]);
   pass_around(mesh, keys[0], keys[1]);
-  prf_.emplace(Streams{Prg(keys[0], isa), Prg(keys[1], isa)});
+  prf_.emplace(Streams{Prg(keys[0], prg.isa()), Prg(keys[1], prg.isa())});
 }
 
+// alpha_i = rho_i ^ rho_(i-1)
 void ZeroSharing::draw_bits(MutableBytes alpha) {
   if (prf_) {
     prf_->own.fill(alpha);

@@ -1,7 +1,8 @@
 // Correlated randomness (Section 2.2): for each multiplication, alpha_0 + alpha_1 + alpha_2 = 0.
 //
 // Server i has a random rho_i, which server i + 1 also knows, and takes alpha_i = rho_i -
-// rho_{i-1}. The three servers must draw the same amounts in the same order.
+// rho_(i-1). So a server knows nothing of the other two alphas but their sum. The three servers
+// each make a ZeroSharing, and must then draw the same amounts in the same order.
 #pragma once
 
 #include <optional>
@@ -27,7 +28,8 @@ inline void pass_around(net::Mesh& mesh, Bytes to_next, MutableBytes from_previo
 class ZeroSharing {
  public:
   // With a PRF, this exchanges fresh keys.
-  ZeroSharing(net::Mesh& mesh, Randomness randomness, Isa isa);
+  // Without one, it asks the system and not `prg`, whose output is only pseudorandom.
+  ZeroSharing(net::Mesh& mesh, Prg& prg, Randomness randomness = Randomness::kPrf);
 
   // Says that draw_bits() will be asked for about this many bytes, so that without a PRF they can
   // be sent ahead in few rounds.

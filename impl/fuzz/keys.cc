@@ -5,7 +5,7 @@
 #include "gmpfhe/tasks/ckks/key_folder.h"
 #include "hss/rms/program_text.h"
 #include "hss/tasks/files.h"
-#include "kdc/database.h"
+#include "kdc/tasks/database_files.h"
 #include "threshold/tasks/key_folder.h"
 
 namespace reprise::fuzz {

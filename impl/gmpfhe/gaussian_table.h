@@ -1,5 +1,8 @@
 // The discrete Gaussian with deviation 3.2, as exact integer tables. A magnitude is drawn from
 // `bits` uniform bits, and a further bit gives its sign.
+//
+// The tables are public. magnitude_by_thresholds() and magnitude_by_alias() are the plain twins of
+// the circuits in mpc/samplers.cc.
 #pragma once
 
 #include <array>

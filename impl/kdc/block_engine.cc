@@ -39,10 +39,11 @@ SharedBytes share_public(Bytes value) {
   return {Secrets<uint8_t>(value.size()), {value.begin(), value.end()}};
 }
 
-BlockEngine::BlockEngine(net::Mesh& mesh, Isa isa, size_t capacity)
+BlockEngine::BlockEngine(net::Mesh& mesh, Prg& prg, size_t capacity)
     : mesh_(mesh),
+      prg_(prg),
       capacity_(capacity),
-      server_(mesh, isa, widest_layer(), std::max(capacity, kAesBatch)),
+      server_(mesh, prg.isa(), widest_layer(), std::max(capacity, kAesBatch)),
       aes_(server_, kShape, kAesBatch),
       inverse_aes_{schedule_of<inverse_aes_circuit>(),
                    {server_, schedule_of<inverse_aes_circuit>(), capacity}},
@@ -130,7 +131,7 @@ void BlockEngine::compress(std::span<Compression> compressions) {
 Secrets<SharedBlock> BlockEngine::random_blocks(size_t count) {
   Secrets<Block> own(count);
   Secrets<Block> previous(count);
-  system_random(mutable_bytes_of(own));
+  prg_.fill(mutable_bytes_of(own));
   pass_around(mesh_, bytes_of(own), mutable_bytes_of(previous));
   Secrets<SharedBlock> shares(count);
   for (size_t i = 0; i < count; ++i) shares[i] = {own[i] ^ previous[i], own[i]};
@@ -152,6 +153,7 @@ std::vector<bool> BlockEngine::are_zero(std::span<const SharedBlock> blocks) {
   return {opened.begin(), opened.end()};
 }
 
+// v = x_(i-1) ^ a_i
 std::string BlockEngine::open(const SharedBytes& shares) {
   std::string previous_x(shares.x.size(), '\0');
   pass_around(mesh_, shares.x, mutable_bytes_of(previous_x));

@@ -1,5 +1,8 @@
-// The three-party engine on lists of shared blocks, each under its own shared key. All items of a
-// list share their rounds. Linear steps are the caller's, component by component.
+// The three-party protocol on lists of shared blocks, each under its own shared key: AES both ways,
+// SHA-1's compression, and a test for zero. Semi-honest, against one of the three servers.
+//
+// Each server calls set_up_randomness() once, and then all make the same calls. All items of a list
+// share their rounds. Linear steps are the caller's, component by component.
 #pragma once
 
 #include "araki/aes.h"
@@ -48,10 +51,11 @@ using Compression = Share<std::array<Block, 6>>;
 class BlockEngine {
  public:
   // Longer lists than `capacity` go in pieces.
-  BlockEngine(net::Mesh& mesh, Isa isa, size_t capacity);
+  // Keeps references to the mesh and the generator.
+  BlockEngine(net::Mesh& mesh, Prg& prg, size_t capacity);
   static size_t memory_bytes(size_t capacity);
 
-  void set_up_randomness(Randomness randomness) { server_.set_up_randomness(randomness); }
+  void set_up_randomness(Randomness randomness) { server_.set_up_randomness(prg_, randomness); }
 
   // These work in place.
   void encrypt(std::span<Cipher> ciphers);
@@ -80,6 +84,7 @@ class BlockEngine {
   void run(ScheduledCircuit& program, size_t inputs, size_t count, Input input, Output output);
 
   net::Mesh& mesh_;
+  Prg& prg_;
   size_t capacity_;
   BooleanServer server_;
   SharedAes aes_;

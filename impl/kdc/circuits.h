@@ -1,5 +1,7 @@
 // The circuits that a login needs besides AES. Inputs and outputs are whole blocks, with bit j of
 // byte i on wire 8i + j.
+//
+// They are public, and run on shares with the security of araki/boolean_server.h.
 #pragma once
 
 #include "circuit/circuit.h"

@@ -1,57 +1,13 @@
-// The login of Section 5.3: 33 AES blocks, all of which can run at once. It is a benchmark and not
-// a secure protocol, since counter mode has no integrity.
-#include <algorithm>
-#include <ctime>
-#include <set>
-#include <utility>
+// The login of Section 5.3: 33 AES blocks, all of which can run at once.
+#include "kdc/counter_mode.h"
 
-#include "core/binary.h"
-#include "kdc/protocol.h"
+#include <algorithm>
+#include <utility>
 
 namespace reprise::kdc {
 namespace {
 
-constexpr size_t kTicketBlocks = 15;
-constexpr size_t kReplyBlocks = 17;
-
-// The user's key encrypts this. It also goes in the clear, so that only a verdict is opened.
-struct Stamp {
-  int64_t time;
-  uint32_t user;
-  uint32_t login;
-};
-
-struct Request {
-  Stamp stamp;
-  Block encrypted_stamp;
-};
-
-// Under the user's key: the stamp, the session key and the ticket. In the ticket, under the realm's
-// key: the session key, the stamp, and room for more.
-struct Reply {
-  Stamp stamp;
-  Block ticket_counter;
-  Block reply_counter;
-  std::array<Block, kReplyBlocks> blocks;
-};
-constexpr size_t kTicketStart = kReplyBlocks - kTicketBlocks;
-
-constexpr std::string_view kDenied = "denied";
-constexpr std::string_view kShed = "busy";
-
-template <class T>
-Packet packet_of(const T& value) {
-  return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-template <class T>
-T parse(std::string_view packet) {
-  return BinaryReader(bytes_of(packet), "a packet").take<T>();
-}
-
-Block plus(const Block& counter, size_t step) {
-  return std::bit_cast<Block>(std::bit_cast<__uint128_t>(counter) + step);
-}
+using namespace counter_mode;
 
 const User* user_of(const Database& database, const Stamp& stamp) {
   const auto found = database.users.find(fmt::format("user{}", stamp.user));
@@ -142,63 +98,8 @@ std::vector<Packet> answer(BlockEngine& engine, const Database& database,
   return packets;
 }
 
-// It decrypts with OpenSSL.
-class CounterModeCrowd final : public Crowd {
- public:
-  CounterModeCrowd(const Enrolment& enrolment, Isa isa)
-      : realm_cipher_(derive_keys(*enrolment.realm_key, Usage::kTicket, isa).round_keys[0]) {
-    for (const Block& key : enrolment.keys) {
-      const UserKeys keys = derive_user_keys(key, isa);
-      stamp_ciphers_.emplace_back(keys.timestamp.round_keys[0]);
-      reply_ciphers_.emplace_back(keys.reply.round_keys[0]);
-    }
-  }
-
-  Packet request(uint32_t login) override {
-    const Stamp stamp{std::time(nullptr), static_cast<uint32_t>(login % stamp_ciphers_.size()),
-                      login};
-    Request request{stamp, std::bit_cast<Block>(stamp)};
-    stamp_ciphers_[stamp.user].encrypt({&request.encrypted_stamp, 1});
-    return packet_of(request);
-  }
-
-  std::optional<uint32_t> check(std::string_view packet) override {
-    if (packet == kShed) return std::nullopt;
-    if (packet.size() != sizeof(Reply))
-      fail(Fault::kWrongAnswer, "wrong answer: a login was denied");
-    Reply reply = parse<Reply>(packet);
-    decrypt(reply_ciphers_[reply.stamp.login % reply_ciphers_.size()], reply.reply_counter,
-            reply.blocks);
-    decrypt(realm_cipher_, reply.ticket_counter, std::span(reply.blocks).subspan(kTicketStart));
-    const auto stamp = std::bit_cast<Block>(reply.stamp);
-    const Block& session_key = reply.blocks[1];
-    const std::array<Block, kReplyBlocks> expected = {stamp, session_key, session_key, stamp};
-    if (reply.blocks != expected)
-      fail(Fault::kWrongAnswer, "wrong answer: a reply does not decrypt");
-    for (const Block& fresh : {session_key, reply.ticket_counter, reply.reply_counter}) {
-      if (!seen_.insert(std::bit_cast<__uint128_t>(fresh)).second) {
-        fail(Fault::kWrongAnswer, "wrong answer: a session key or a counter came twice");
-      }
-    }
-    return reply.stamp.login;
-  }
-
- private:
-  static void decrypt(Aes128& cipher, const Block& counter, std::span<Block> blocks) {
-    std::array<Block, kReplyBlocks> pads;
-    for (size_t k = 0; k < blocks.size(); ++k) pads[k] = plus(counter, k + 1);
-    cipher.encrypt(std::span(pads).first(blocks.size()));
-    for (size_t k = 0; k < blocks.size(); ++k) blocks[k] = blocks[k] ^ pads[k];
-  }
-
-  Aes128 realm_cipher_;
-  std::vector<Aes128> stamp_ciphers_;
-  std::vector<Aes128> reply_ciphers_;
-  std::set<__uint128_t> seen_;
-};
-
 }  // namespace
 
-const Protocol kCounterMode = {screen, refuse, answer, make_crowd<CounterModeCrowd>};
+const Protocol kCounterMode = {screen, refuse, answer};
 
 }  // namespace reprise::kdc

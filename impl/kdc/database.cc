@@ -4,54 +4,9 @@
 
 #include "araki/rings.h"
 #include "core/binary.h"
-#include "task/key_set.h"
 
 namespace reprise::kdc {
 namespace {
-
-namespace fs = std::filesystem;
-
-const KeyFormat kFormat{"araki.kdc-share", 1, (kMostUsers + 1) * (1 + kLongestName + sizeof(User))};
-
-std::string previous_file_name(size_t server) { return fmt::format("party-{}.previous", server); }
-
-void put_name(BinaryWriter& writer, std::string_view name) {
-  writer.put(static_cast<uint8_t>(name.size()));
-  writer.put_bytes(bytes_of(name));
-}
-
-std::string take_name(BinaryReader& reader) {
-  const Bytes name = reader.take_bytes(reader.take<uint8_t>());
-  return {name.begin(), name.end()};
-}
-
-Database parse(const KeyFile& file, const fs::path& path) {
-  BinaryReader reader(file.payload, path.string());
-  Database database{file.label.key_set,
-                    take_name(reader),
-                    reader.take<SharedBlock>(),
-                    reader.take<SharedKeys>(),
-                    {}};
-  while (reader.left() > 0) {
-    const std::string name = take_name(reader);
-    database.users[name] = reader.take<User>();
-  }
-  return database;
-}
-
-void draft(KeySetWriter& files, const std::string& name, size_t server, const Database& database) {
-  BinaryWriter writer;
-  put_name(writer, database.realm);
-  writer.put(database.realm_key);
-  writer.put(database.ticket);
-  for (const auto& [user_name, user] : database.users) {
-    put_name(writer, user_name);
-    writer.put(user);
-  }
-  write_key_file(files.draft(name, OutputFile::Access::kOwnerOnly), kFormat,
-                 {database.edition, static_cast<uint32_t>(server), kServers},
-                 bytes_of(writer.data()));
-}
 
 template <class T>
 Share<Secrets<T>> receive_shares(net::Mesh& mesh, size_t count) {
@@ -64,18 +19,14 @@ constexpr size_t kUsersAtOnce = 512;
 
 }  // namespace
 
-std::vector<Database> read_editions(const fs::path& folder, size_t server) {
-  std::vector<Database> editions;
-  std::error_code error;
-  const fs::path current = folder / share_file_name(server);
-  if (fs::exists(current, error) || error) {
-    editions.push_back(parse(read_share(folder, kFormat, server, kServers), current));
-  }
-  const fs::path previous = folder / previous_file_name(server);
-  if (fs::exists(previous, error))
-    editions.push_back(parse(read_key_file(previous, kFormat), previous));
-  if (editions.empty()) editions.emplace_back();
-  return editions;
+void put_name(BinaryWriter& writer, std::string_view name) {
+  writer.put(static_cast<uint8_t>(name.size()));
+  writer.put_bytes(bytes_of(name));
+}
+
+std::string take_name(BinaryReader& reader) {
+  const Bytes name = reader.take_bytes(reader.take<uint8_t>());
+  return {name.begin(), name.end()};
 }
 
 std::optional<Database> agree_on_edition(net::Mesh& mesh, std::vector<Database> editions) {
@@ -92,19 +43,14 @@ std::optional<Database> agree_on_edition(net::Mesh& mesh, std::vector<Database> 
   return std::move(editions.front());
 }
 
-void refuse_mixed_editions(const fs::path& folder) {
-  fail(Fault::kUsage, "the servers' shares in {} are of different key sets, or one is missing",
-       folder.string());
-}
-
 // Server i adds (z_i, z_{i-1}), a share of zero, where z_0 ^ z_1 ^ z_2 = 0. Two of the z give the
 // third, so one seed serves all three servers. Each has a part in it, and the client has none.
-void refresh_shares(net::Mesh& mesh, Isa isa, Database& database) {
+void refresh_shares(net::Mesh& mesh, Prg& prg, Database& database) {
   const Buffer<Seed> parts(kServers);
-  parts[0] = random_seed();
+  parts[0] = prg.seed();
   for (size_t i = 1; i < kServers; ++i) pass_around(mesh, parts[i - 1], parts[i]);
   for (size_t i = 0; i < sizeof(Seed); ++i) parts[0][i] ^= parts[1][i] ^ parts[2][i];
-  Prg stream(parts[0], isa);
+  Prg stream(parts[0], prg.isa());
 
   const Buffer<std::array<uint8_t, sizeof(UsageKeys)>> z(kServers);
   const auto refresh = [&]<class T>(Share<T>& share) {
@@ -125,31 +71,17 @@ void refresh_shares(net::Mesh& mesh, Isa isa, Database& database) {
   }
 }
 
-void replace_edition(net::Mesh& mesh, const fs::path& folder, const Database* old,
-                     const Database* fresh) {
-  const size_t id = mesh.id();
-  std::optional<KeySetWriter> files;
-  if (id != kClient) files.emplace(folder, std::vector<std::string>{}, true);
-  const auto commit = [&](const std::string& name, const Database* database) {
-    if (files) draft(*files, name, id, *database);
-    files ? files->commit(mesh) : mesh.barrier();
-  };
-  commit(previous_file_name(id), old);
-  commit(share_file_name(id), fresh);
-  mesh.barrier();
-  if (files) fs::remove(folder / previous_file_name(id));
-}
-
-void deal_enrolment(net::Mesh& mesh, Isa isa, const Enrolment& enrolment) {
+void deal_enrolment(net::Mesh& mesh, Prg& prg, const Enrolment& enrolment) {
   Digest edition;
-  system_random(edition);
+  prg.fill(edition);
   BinaryWriter header;
   header.put(edition);
   header.put(static_cast<uint8_t>(enrolment.realm_key.has_value()));
   for (const std::string& name : enrolment.names) put_name(header, name);
   for (size_t server = 0; server < kServers; ++server) mesh.send(server, bytes_of(header.data()));
 
-  Client client(mesh, isa);
+  Client client(mesh, prg);
+  const Isa isa = prg.isa();
   if (enrolment.realm_key) {
     const Block& key = *enrolment.realm_key;
     client.deal(Z2{}, bytes_of(Secrets<RealmKeys>{{key, derive_keys(key, Usage::kTicket, isa)}}));
@@ -187,9 +119,9 @@ void receive_enrolment(net::Mesh& mesh, Database& database, bool with_realm_key)
   if (database.users.size() > kMostUsers) fail(Fault::kUsage, "a realm holds {} users", kMostUsers);
 }
 
-Enrolment random_enrolment(size_t users) {
-  Enrolment enrolment{random_seed(), {}, Secrets<Block>(users)};
-  system_random(mutable_bytes_of(enrolment.keys));
+Enrolment random_enrolment(Prg& prg, size_t users) {
+  Enrolment enrolment{prg.seed(), {}, Secrets<Block>(users)};
+  prg.fill(mutable_bytes_of(enrolment.keys));
   for (size_t user = 0; user < users; ++user)
     enrolment.names.push_back(fmt::format("user{}", user));
   return enrolment;

@@ -1,14 +1,14 @@
-// One server's share of a realm's keys, and its file.
+// One server's share of a realm's keys, and the enrolment that fills it.
 //
-// An enrolment makes a new edition. While the three files are replaced, each server keeps the old
-// edition beside the new one, so that an interruption leaves one that all three have.
+// The client sees the keys that it deals. One server's share is uniform, and two servers together
+// learn every key. The client calls deal_enrolment() while the servers call receive_enrolment().
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <optional>
 
 #include "araki/client.h"
+#include "core/binary.h"
 #include "core/hash.h"
 #include "kdc/block_engine.h"
 
@@ -30,20 +30,15 @@ struct Database {
   std::map<std::string, User, std::less<>, Wiping<std::pair<const std::string, User>>> users;
 };
 
-// What a server finds in its folder: the newest edition first. Before the first enrolment, that is
-// one empty database.
-std::vector<Database> read_editions(const std::filesystem::path& folder, size_t server);
+// A name in a message or a file: its length in a byte, and then itself.
+void put_name(BinaryWriter& writer, std::string_view name);
+std::string take_name(BinaryReader& reader);
 
 // The newest that all three servers have, if there is one.
 std::optional<Database> agree_on_edition(net::Mesh& mesh, std::vector<Database> editions);
-[[noreturn]] void refuse_mixed_editions(const std::filesystem::path& folder);
 
 // Gives every key a new sharing, so that shares of different editions do not combine.
-void refresh_shares(net::Mesh& mesh, Isa isa, Database& database);
-
-// Every role calls this, the client with no databases.
-void replace_edition(net::Mesh& mesh, const std::filesystem::path& folder, const Database* old,
-                     const Database* fresh);
+void refresh_shares(net::Mesh& mesh, Prg& prg, Database& database);
 
 // What the client knows for the length of an enrolment.
 struct Enrolment {
@@ -53,11 +48,11 @@ struct Enrolment {
 };
 
 // Derives each key's parts and shares them. The servers add them to their database.
-void deal_enrolment(net::Mesh& mesh, Isa isa, const Enrolment& enrolment);
+void deal_enrolment(net::Mesh& mesh, Prg& prg, const Enrolment& enrolment);
 void receive_enrolment(net::Mesh& mesh, Database& database, bool with_realm_key);
 
 // For a benchmark: the users "user0", "user1", ... with random keys.
 constexpr std::string_view kBenchmarkRealm = "REPRISE.TEST";
-Enrolment random_enrolment(size_t users);
+Enrolment random_enrolment(Prg& prg, size_t users);
 
 }  // namespace reprise::kdc

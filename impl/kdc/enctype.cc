@@ -54,6 +54,7 @@ Message message_of(const SharedKeys& keys, Bytes ciphertext) {
   return message;
 }
 
+// c_j = AES(k, m_j ^ c_(j-1)), and the last two blocks trade places.
 void encrypt_texts(BlockEngine& engine, std::span<Message* const> messages) {
   std::vector<Message*> active(messages.begin(), messages.end());
   Secrets<Cipher> ciphers;
@@ -109,6 +110,7 @@ void decrypt_texts(BlockEngine& engine, std::span<Message* const> messages) {
   }
 }
 
+// HMAC = SHA1(k ^ opad, SHA1(k ^ ipad, text)). The states after the two key blocks are stored.
 void add_macs(BlockEngine& engine, std::span<Message* const> messages) {
   std::vector<Message*> active(messages.begin(), messages.end());
   Secrets<Compression> states(active.size());

@@ -1,5 +1,7 @@
 // aes128-cts-hmac-sha1-96 on shares, for many messages of any lengths at once. A ciphertext is
 // AES-CTS of a confounder and the plaintext, and then twelve bytes of their HMAC.
+//
+// It has BlockEngine's security, and opens only the verdicts of macs_are_zero().
 #pragma once
 
 #include "kdc/block_engine.h"

@@ -76,7 +76,7 @@ struct Sample {
 
 void on_three_servers(const std::function<void(BlockEngine&, size_t)>& work) {
   testing::run_roles(testing::loopback_setups(kServers), [&](net::Mesh& mesh) {
-    BlockEngine engine(mesh, supported_isas().back(), kChunk);
+    BlockEngine engine(mesh, testing::prg(), kChunk);
     engine.set_up_randomness(Randomness::kPrf);
     work(engine, mesh.id());
   });
@@ -168,8 +168,8 @@ TEST(Enctype, RandomBlocksAreUniformAndHiddenFromEachServer) {
 TEST(Enctype, SendsWhatIsPinned) {
   std::array<std::string, kServers> hashes;
   testing::run_roles(testing::loopback_setups(kServers), [&](net::Mesh& mesh) {
-    const testing::Pin pin(mesh.id());
-    BlockEngine engine(mesh, select_isa(), kChunk);
+    testing::Pin pin(mesh.id());
+    BlockEngine engine(mesh, pin.prg(), kChunk);
     engine.set_up_randomness(Randomness::kPrf);
     const SharedKeys keys{};
     Message message = message_of(keys, std::array<uint8_t, 50>{});

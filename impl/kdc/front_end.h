@@ -1,5 +1,8 @@
 // Server 0's door: a thread that takes requests on UDP and TCP while the MPC is busy, answers what
 // needs no key, and queues the rest. Everything that it holds is bounded.
+//
+// It sees only what the network sees. The service calls take() for a batch of requests, and
+// deliver() with their replies.
 #pragma once
 
 #include <sys/socket.h>

@@ -4,7 +4,6 @@
 
 #include "kdc/enctype.h"
 #include "kdc/messages.h"
-#include "kdc/tasks/kerberos_crowd.h"
 
 namespace reprise::kdc {
 namespace {
@@ -125,6 +124,6 @@ Packet refuse_request(const Database& database, Refusal refusal, const std::stri
 
 }  // namespace
 
-const Protocol kKerberos = {screen_request, refuse_request, answer_requests, make_kerberos_crowd};
+const Protocol kKerberos = {screen_request, refuse_request, answer_requests};
 
 }  // namespace reprise::kdc

@@ -1,5 +1,7 @@
 // The long-term keys of aes128-cts-hmac-sha1-96 (RFC 3961 and 3962), prepared so that the servers
 // need no key schedule and no key derivation. Only enrolment sees them in the clear.
+//
+// Call key_from_password() and then derive_user_keys(), and share the result among the servers.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What a login protocol gives to the service that batches its requests, and to the load generator.
+// What a login protocol gives to the service that batches its requests.
 #pragma once
 
 #include <functional>
@@ -14,15 +14,6 @@ constexpr int64_t kClockSkewSeconds = 300;
 
 enum class Refusal { kOverloaded, kFailed };
 
-// The users' side, in a benchmark.
-class Crowd {
- public:
-  virtual ~Crowd() = default;
-  virtual Packet request(uint32_t login) = 0;
-  // Decrypts and checks a reply. Gives its login, or nothing if the request was shed.
-  virtual std::optional<uint32_t> check(std::string_view reply) = 0;
-};
-
 struct Protocol {
   // The answer to a request that needs no key, which is empty to drop it; or nothing, to queue it.
   std::optional<Packet> (*screen)(const Database&, std::string_view request, int64_t now);
@@ -30,13 +21,7 @@ struct Protocol {
   // All three servers call this with the same requests and time. Server 0 gets the replies.
   std::vector<Packet> (*answer)(BlockEngine&, const Database&, std::span<const Packet> requests,
                                 int64_t now);
-  std::unique_ptr<Crowd> (*make_crowd)(const Enrolment&, Isa);
 };
-
-template <class SomeCrowd>
-std::unique_ptr<Crowd> make_crowd(const Enrolment& enrolment, Isa isa) {
-  return std::make_unique<SomeCrowd>(enrolment, isa);
-}
 
 // Section 5.3 of the paper.
 extern const Protocol kCounterMode;

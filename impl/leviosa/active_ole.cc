@@ -39,6 +39,7 @@ Words ActiveOle::run(ConstVector a, ConstVector b, ConstVector x, size_t count) 
   const Words words = words_.all();
   Coins challenge(servers_.party().field(), servers_.party().toss());
   degree.run(words.first(2 * blocks), challenge);
+  // Server j gives the receiver A_j X_j + B_j, which is a word of L' for the block a x + b.
   servers_.evaluate(words.first(blocks), words.last(blocks), words.subspan(blocks, blocks));
   return words.subspan(blocks, blocks);
 }

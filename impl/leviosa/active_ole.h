@@ -1,5 +1,8 @@
 // Actively secure OLE, from n / w passive ones each. Party 0 has a and b, and party 1 has x and
 // learns a x + b.
+//
+// It is secure with abort against one actively corrupt party. Party 0 calls send(), and
+// party 1 receive().
 #pragma once
 
 #include "leviosa/servers.h"

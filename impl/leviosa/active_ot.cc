@@ -31,10 +31,10 @@ Point offset_from(const Point& other, size_t chooser, size_t column, uint8_t cho
 
 RandomOts make_base_ots(Party& party, Bytes choices) {
   const Buffer<ristretto::Scalar> secrets(kColumns + 1);
-  for (ristretto::Scalar& secret : secrets) secret = ristretto::random_scalar();
+  for (ristretto::Scalar& secret : secrets) secret = ristretto::random_scalar(party.prg());
   BaseMessage own{ristretto::times_generator(secrets[kColumns]), {}};
   for (size_t k = 0; k < kColumns; ++k) {
-    const Point other = ristretto::times_generator(ristretto::random_scalar());
+    const Point other = ristretto::times_generator(ristretto::random_scalar(party.prg()));
     const Point chosen = ristretto::subtract(ristretto::times_generator(secrets[k]),
                                              offset_from(other, party.id(), k, choices[k]));
     own.pairs[k] = {ristretto::select(choices[k], chosen, other),
@@ -83,9 +83,9 @@ Seed key_of(uint64_t index, Label row) {
   return key;
 }
 
-Buffer<uint8_t> random_bits(size_t count) {
+Buffer<uint8_t> random_bits(Prg& prg, size_t count) {
   Buffer<uint8_t> bits(count);
-  system_random(bits);
+  prg.fill(bits);
   for (uint8_t& bit : bits) bit &= 1;
   return bits;
 }
@@ -94,10 +94,10 @@ Buffer<uint8_t> random_bits(size_t count) {
 
 RandomOts make_random_ots(Party& party, Bytes choices) {
   const Isa isa = party.field().isa();
-  const Buffer<uint8_t> secret = random_bits(kColumns);
+  const Buffer<uint8_t> secret = random_bits(party.prg(), kColumns);
   const RandomOts base = make_base_ots(party, secret);
 
-  const Buffer<uint8_t> padded = random_bits(choices.size() + kSums);
+  const Buffer<uint8_t> padded = random_bits(party.prg(), choices.size() + kSums);
   std::copy(choices.begin(), choices.end(), padded.begin());
   std::vector<uint8_t> own_matrix(matrix_bytes(padded.size()));
   std::vector<uint8_t> peer_matrix(own_matrix.size());

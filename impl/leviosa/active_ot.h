@@ -3,6 +3,8 @@
 // The base OTs are Masny and Rindal's ("Endemic Oblivious Transfer"). IKNP extends them, with the
 // check of Orru, Orsini and Scholl ("Actively Secure 1-out-of-N OT Extension with Application to
 // Private Set Intersection").
+//
+// Both parties call make_random_ots(), each with its own choices.
 #pragma once
 
 #include "leviosa/party.h"

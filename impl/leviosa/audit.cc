@@ -31,6 +31,7 @@ DegreeTest::DegreeTest(Servers& servers)
         party.coins().draw(block);
       })) {}
 
+// mask + sum of r_i word_i must be in L.
 void DegreeTest::run(Words words, Coins& challenge) {
   Party& party = servers_.party();
   for (const Vector word : words) add_randomly(party.field(), sums_.all(), word, challenge);
@@ -43,6 +44,7 @@ void DegreeTest::run(Words words, Coins& challenge) {
 EqualityTest::EqualityTest(Servers& servers)
     : servers_(servers), sums_(deal_masks(servers, Degree::kDouble, [](Party&, Vector) {})) {}
 
+// mask + sum of r_i (product_i - reduced_i) must be in L', and hold the zero block.
 void EqualityTest::run(Words products, Words reduced, Coins& challenge) {
   Party& party = servers_.party();
   for (size_t i = 0; i < products.size(); ++i) {
@@ -63,6 +65,7 @@ PermutationTest::PermutationTest(Servers& servers)
         block[0] = party.field().negate(party.field().total(block));
       })) {}
 
+// mask + sum of Encode(block i of r A) word_i must be in L', with slots that add up to r b.
 void PermutationTest::run(Words words, const Constraints& constraints, Coins& challenge) {
   Party& party = servers_.party();
   const size_t width = party.parameters().width;

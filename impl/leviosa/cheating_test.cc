@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "core/commitment.h"
 #include "core/files/descriptor.h"
 #include "leviosa/ole/ring_ole.h"
 #include "leviosa/test_parties.h"
@@ -21,14 +20,14 @@ constexpr size_t kUnwatched = 3;
 
 // Adds to one slot of one block, before it is encoded.
 Behaviour wrong_block(BlockKind purpose, size_t index, size_t slot = 0) {
-  return {.on_block = [=](Deviant& party, BlockKind now, size_t at, Vector block) {
+  return {.on_block = [=](Party& party, BlockKind now, size_t at, Vector block) {
     if (now == purpose && at == index) block[slot] = party.field().add(block[slot], 1);
   }};
 }
 
 // Adds x^power to a word.
 Behaviour high_degree(size_t input, size_t power) {
-  return {.on_word = [=](Deviant& party, BlockKind purpose, size_t at, Vector word) {
+  return {.on_word = [=](Party& party, BlockKind purpose, size_t at, Vector word) {
     const Field& field = party.field();
     for (size_t j = 0; purpose == BlockKind::kInput && at == input && j < word.size(); ++j) {
       word[j] = field.add(word[j], field.power(party.code().server_point(j), power));
@@ -36,22 +35,22 @@ Behaviour high_degree(size_t input, size_t power) {
   }};
 }
 
-Behaviour altering(Flight flight, const std::function<void(Deviant&, Message&)>& alter) {
-  return {.on_flight = [=](Deviant& party, Flight now, Message& message, MutableBytes&) {
+Behaviour altering(Flight flight, const std::function<void(Party&, Message&)>& alter) {
+  return {.on_flight = [=](Party& party, Flight now, Message& message, MutableBytes&) {
     if (now == flight) alter(party, message);
   }};
 }
 
 // Flips a bit in the servers' parts of the first such flight.
 Behaviour flipping(Flight flight, const std::vector<size_t>& servers) {
-  return altering(flight, [=, done = false](Deviant&, Message& message) mutable {
+  return altering(flight, [=, done = false](Party&, Message& message) mutable {
     if (std::exchange(done, true)) return;
     for (const size_t server : servers) message[server * (message.size() / kSmall.length)] ^= 1;
   });
 }
 
 template <class Change>
-void change_row(Deviant& party, MutableBytes row, Change change) {
+void change_row(Party& party, MutableBytes row, Change change) {
   std::vector<Element> elements(row.size() * 8 / party.field().bits());
   party.unpack(row, elements);
   change(elements);
@@ -61,7 +60,7 @@ void change_row(Deviant& party, MutableBytes row, Change change) {
 enum class End { kFirst, kLast };  // f and delta; in an answer, f and h
 
 Behaviour wrong_at(Flight flight, End end, const std::vector<size_t>& servers) {
-  return altering(flight, [=](Deviant& party, Message& message) {
+  return altering(flight, [=](Party& party, Message& message) {
     const size_t size = message.size() / kSmall.length;
     for (const size_t server : servers) {
       change_row(party, {&message[server * size], size}, [&](std::vector<Element>& row) {
@@ -74,7 +73,7 @@ Behaviour wrong_at(Flight flight, End end, const std::vector<size_t>& servers) {
 
 // Adds 1 to the servers' entries of the first output word.
 Behaviour wrong_output(size_t first_server, size_t servers) {
-  return altering(Flight::kOutput, [=](Deviant& party, Message& message) {
+  return altering(Flight::kOutput, [=](Party& party, Message& message) {
     const MutableBytes word(message.data(), party.field().packed_bytes(kSmall.length));
     change_row(party, word, [&](std::vector<Element>& entries) {
       for (size_t j = first_server; j < first_server + servers; ++j) {
@@ -123,7 +122,7 @@ INSTANTIATE_TEST_SUITE_P(EitherParty, Cheat, ::testing::Values(0, 1));
 
 TEST_P(Cheat, EncodingOutsideL) {
   for (const size_t server : {kWatched, kUnwatched, kSmall.length - 2}) {
-    const auto one_entry = [=](Deviant& party, BlockKind purpose, size_t index, Vector word) {
+    const auto one_entry = [=](Party& party, BlockKind purpose, size_t index, Vector word) {
       if (purpose != BlockKind::kInput || index != 1) return;
       word[server] = party.field().add(word[server], 1);
     };
@@ -200,9 +199,9 @@ TEST_P(Cheat, WrongDeltaOrF) {
 
 TEST_P(Cheat, OpeningSecondAndForcingAPass) {
   Behaviour cheat = wrong_block(BlockKind::kReduced, 0);
-  cheat.on_flight = [](Deviant& party, Flight flight, Message& message, MutableBytes& incoming) {
+  cheat.on_flight = [](Party& party, Flight flight, Message& message, MutableBytes& incoming) {
     if (flight != Flight::kTestOpening) return;
-    party.Party::exchange(flight, {}, incoming);
+    party.exchange(flight, {}, incoming);
     message.assign(incoming.begin(), incoming.end());
     incoming = {};
     change_row(party, message, [&](std::vector<Element>& entries) {
@@ -225,13 +224,13 @@ TEST_P(Cheat, OutputShiftedByACodeword) {
 
 // Both would pass if every coefficient were 1.
 TEST_P(Cheat, ErrorsThatCancel) {
-  const auto by_the_masks = [](Deviant& party, BlockKind purpose, size_t index, Vector block) {
+  const auto by_the_masks = [](Party& party, BlockKind purpose, size_t index, Vector block) {
     const bool is_equality_mask = purpose == BlockKind::kMask && index >= 9;
     if (is_equality_mask || (purpose == BlockKind::kReduced && index == 0)) {
       block[0] = party.field().add(block[0], 1);
     }
   };
-  const auto by_each_other = [](Deviant& party, BlockKind purpose, size_t index, Vector block) {
+  const auto by_each_other = [](Party& party, BlockKind purpose, size_t index, Vector block) {
     if (purpose != BlockKind::kReduced || index > 1) return;
     block[0] = party.field().add(block[0], index == 0 ? 1 : kPrime25 - 1);
   };
@@ -246,7 +245,7 @@ TEST_P(Cheat, PaddedEntryThatIsNotTheShare) {
 
   // Now the share that it uses is off, and its padded entry is the right one.
   Behaviour cheat = flipping(Flight::kPaddedEntries, {kUnwatched});
-  cheat.on_word = [](Deviant&, BlockKind purpose, size_t index, Vector word) {
+  cheat.on_word = [](Party&, BlockKind purpose, size_t index, Vector word) {
     if (purpose == BlockKind::kInput && index == 0) word[kUnwatched] ^= 1;
   };
   expect_caught(trial_of(cheat), "degree test");
@@ -329,47 +328,28 @@ TEST_P(Cheat, InTheWatchlistsOt) {
   Trial bad_share = with_ot({});
   bool heard_it = false;
   bad_share.parties[corrupt()].on_flight =
-      altering(Flight::kSyndromes, [](Deviant&, Message& message) { message[8] ^= 1; }).on_flight;
+      altering(Flight::kSyndromes, [](Party&, Message& message) { message[8] ^= 1; }).on_flight;
   bad_share.parties[honest()].on_flight =
-      altering(Flight::kSecret, [&](Deviant&, Message&) { heard_it = true; }).on_flight;
+      altering(Flight::kSecret, [&](Party&, Message&) { heard_it = true; }).on_flight;
   expect_caught(bad_share, "secret of the watchlist");
   EXPECT_FALSE(heard_it);
 
   // One OT's choice is 0 in half of the columns and 1 in the others.
-  const auto inconsistent = [](Deviant&, Message& matrix) {
+  const auto inconsistent = [](Party&, Message& matrix) {
     for (size_t column = 0; column < 64; ++column) matrix[column * (matrix.size() / 127)] ^= 1;
   };
   expect_caught(with_ot(altering(Flight::kMatrix, inconsistent)), "OT extension");
 }
 
-// Plays CoinToss, but lets `rig` change each message after seeing the honest party's.
-using Round = std::array<net::CoinToss::Message, 2>;
-Behaviour rigging(const std::function<void(std::vector<Round>& rounds, size_t id)>& rig) {
-  return {.toss = [=, rounds = std::vector<Round>()](net::Mesh& mesh) mutable {
-    const size_t id = mesh.id();
-    const auto coin = [](size_t sequence) { return Seed{static_cast<uint8_t>(sequence)}; };
-    do {
-      const size_t sequence = rounds.size();
-      const Digest echo = sha256(sequence == 0 ? Bytes() : bytes_of(rounds.back()));
-      Round& round = rounds.emplace_back();
-      round[id] = {coin(sequence - 1), commit({"coin toss", id, sequence}, coin(sequence)), echo};
-      mesh.receive(1 - id, mutable_bytes_of(std::span(&round[1 - id], 1)));
-      rig(rounds, id);
-      mesh.send(1 - id, bytes_of(std::span(&round[id], 1)));
-    } while (rounds.size() < 2);
-    return Seed{};
-  }};
-}
-
 TEST_P(Cheat, InTheCoinToss) {
-  const auto fair = [](std::vector<Round>&, size_t) {};
-  const auto wrong = [](std::vector<Round>& all, size_t id) { all.back()[id].opening[3] ^= 1; };
-  const auto reflected = [](std::vector<Round>& all, size_t id) {
+  const auto fair = [](std::vector<TossRound>&, size_t) {};
+  const auto wrong = [](std::vector<TossRound>& all, size_t id) { all.back()[id].opening[3] ^= 1; };
+  const auto reflected = [](std::vector<TossRound>& all, size_t id) {
     all.back()[id] = all.back()[1 - id];
   };
-  const auto replayed = [](std::vector<Round>& all, size_t id) {
+  const auto replayed = [](std::vector<TossRound>& all, size_t id) {
     all.back()[id].next_commitment = all[0][id].next_commitment;
-    all.back()[id].opening = Seed{};
+    if (all.size() > 1) all.back()[id].opening = all[1][id].opening;
   };
   // Two tosses, and nothing else.
   const auto error_against = [](const Behaviour& cheat) {
@@ -377,17 +357,19 @@ TEST_P(Cheat, InTheCoinToss) {
       net::Network network = net::connect(std::move(setup));
       net::Mesh& mesh = network.lanes.front();
       const Behaviour usual;
-      Deviant party(mesh, Field(kPrime25, select_isa()), mesh.id() == corrupt() ? cheat : usual);
+      Deviant deviant(mesh, mesh.id() == corrupt() ? cheat : usual);
+      Party party(mesh, testing::prg(), Field(kPrime25, select_isa()), kSmall);
       party.toss();
       party.toss();
       mesh.barrier();
     })[honest()];
   };
-  EXPECT_EQ(error_against(rigging(fair)), "no error");
-  for (const Behaviour& cheat : {rigging(wrong), rigging(reflected), rigging(replayed)}) {
+  EXPECT_EQ(error_against(Behaviour{.rig = fair}), "no error");
+  for (const Behaviour& cheat :
+       {Behaviour{.rig = wrong}, Behaviour{.rig = reflected}, Behaviour{.rig = replayed}}) {
     EXPECT_PRED2(contains, error_against(cheat), "did not open its own commitment");
   }
-  expect_caught(trial_of(rigging(wrong)), "did not open its own commitment");
+  expect_caught(trial_of(Behaviour{.rig = wrong}), "did not open its own commitment");
 }
 
 TEST_P(Cheat, ActiveOleOutsideL) {
@@ -405,14 +387,14 @@ TEST_P(Cheat, ActiveOleOutsideL) {
 TEST_P(Cheat, MalformedMessages) {
   for (const Flight flight : {Flight::kRequests, Flight::kReplies, Flight::kPaddedEntries,
                               Flight::kDifferences, Flight::kTestOpening, Flight::kOutput}) {
-    const auto against = [&](const std::function<void(Deviant&, Message&)>& alter) {
+    const auto against = [&](const std::function<void(Party&, Message&)>& alter) {
       return trial_of(altering(flight, alter), kCircuit);
     };
-    expect_caught(against([](Deviant&, Message& message) { message.pop_back(); }), "were expected");
-    expect_caught(against([](Deviant&, Message& message) { message.push_back(0); }), "expected");
-    expect_caught(against([](Deviant&, Message&) { fail(Fault::kSystem, "gone"); }), "peer-lost");
+    expect_caught(against([](Party&, Message& message) { message.pop_back(); }), "were expected");
+    expect_caught(against([](Party&, Message& message) { message.push_back(0); }), "expected");
+    expect_caught(against([](Party&, Message&) { fail(Fault::kSystem, "gone"); }), "peer-lost");
     if (flight == Flight::kPaddedEntries) continue;  // under a pad, any bytes are as likely
-    const auto too_large = [](Deviant&, Message& message) {
+    const auto too_large = [](Party&, Message& message) {
       const size_t start = kUnwatched * (message.size() / kSmall.length);
       std::fill_n(&message[start], 7, 0xff);
     };

@@ -1,4 +1,6 @@
 // Arithmetic circuits on two parties' inputs, and their text format (docs/leviosa.md).
+//
+// A circuit is public. read_circuit() gives one in layers, and evaluation.h runs it.
 #pragma once
 
 #include <array>

@@ -1,4 +1,6 @@
 // A circuit on the outer protocol. The same gates of all instances share their layer's blocks.
+//
+// It is secure with abort against one actively corrupt party. Both call evaluate().
 #pragma once
 
 #include "leviosa/circuit.h"

@@ -39,11 +39,13 @@ Outer::BlockId Outer::deal_next(Who dealers, BlockKind purpose) {
   return block;
 }
 
+// Input: each owner sends the servers a random word of L for its block.
 Outer::BlockId Outer::input(Who owners, ConstVector values) {
   std::copy(values.begin(), values.end(), next_share().begin());
   return deal_next(owners, BlockKind::kInput);
 }
 
+// Additions are local: <u x + v y> = u <x> + v <y>.
 Outer::Wire Outer::combine(Term first, Term second) {
   combinations_.push_back({first, second});
   const Wire wire = combinations_.size();
@@ -53,6 +55,7 @@ Outer::Wire Outer::combine(Term first, Term second) {
   return wire;
 }
 
+// Rearranging: each client encodes its shares in their new slots. The permutation test checks it.
 Outer::BlockId Outer::wire_up(std::span<const Wire> sources) {
   std::transform(sources.begin(), sources.end(), next_share().begin(),
                  [&](Wire source) { return wires_[source]; });
@@ -61,6 +64,7 @@ Outer::BlockId Outer::wire_up(std::span<const Wire> sources) {
   return block;
 }
 
+// Multiplication: server j has left_j right_j, and together those are a word of L'.
 Outer::BlockId Outer::multiply(std::span<const Product> products) {
   std::vector<Vector> left;
   std::vector<Vector> right;
@@ -83,6 +87,7 @@ Outer::BlockId Outer::multiply(std::span<const Product> products) {
   return first;
 }
 
+// The challenge is tossed only after every word and mask is with the servers.
 void Outer::test() {
   DegreeTest degree(servers_);
   std::optional<EqualityTest> equality;
@@ -128,6 +133,7 @@ Element Outer::weigh_wiring(Coins& challenge, Vector weights) const {
   return field_.negate(of_combinations[kOne]);
 }
 
+// Output: the servers send their entries, which must be a word of L.
 void Outer::output(Who recipients, std::span<const Output> outputs, Vector values) {
   if (tested_blocks_ != words_.all().size()) throw std::logic_error("an output before the tests");
   std::vector<Vector> words;

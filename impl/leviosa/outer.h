@@ -3,6 +3,8 @@
 // The clients hold additive shares of every wire, and the servers a word for every block. Both
 // parties make the same calls: inputs, then layers of combine(), wire_up() and multiply(), then
 // test(), and only then output().
+//
+// It is secure with abort against one actively corrupt party.
 #pragma once
 
 #include "leviosa/servers.h"

@@ -1,7 +1,12 @@
-// One of the two parties: its field, its code, its private coins and its line to the peer.
+// One of the two parties: its field, its code, its private coins and its line to the peer. One of
+// them may be actively corrupt, and the other then aborts or is right. A run stacks up like this:
 //
-// All that it encodes, says and checks passes through the virtual functions here, so a test can
-// derive a party that cheats. The program holds no such class.
+//   Party party(mesh, prg, field, parameters);
+//   const Watchlist watchlist = set_up_watchlist(party);
+//   RandomOles oles(party, watchlist, passive_ole, Batching::kPerServer, Who::kBoth);
+//   Servers servers(party, watchlist, oles);       // for Outer, TripleMaker or ActiveOle
+//
+// All that it encodes, says and checks passes through here, where a test can make it cheat.
 #pragma once
 
 #include "leviosa/algebra/code.h"
@@ -45,32 +50,52 @@ enum class Check {
   kMembership,
 };
 
+// By which a test waives it.
+std::string_view name_of(Check check);
+
 class Party {
  public:
-  Party(net::Mesh& mesh, const Field& field, const CodeParameters& parameters);
-  virtual ~Party() = default;
+  // What it exposes to a test: the steps "block" and "word", before and after encoding, and
+  // "flight".
+  struct Encoding {
+    Party& party;
+    BlockKind purpose;
+    ConstVector block;
+    Vector word;
+  };
+  struct Transmission {
+    Party& party;
+    Flight flight;
+    Bytes outgoing;
+    MutableBytes incoming;
+  };
+
+  // The mesh and the generator must outlive it.
+  Party(net::Mesh& mesh, Prg& prg, const Field& field, const CodeParameters& parameters);
 
   size_t id() const { return mesh_.id(); }
   size_t peer() const { return 1 - id(); }
   const Field& field() const { return field_; }
   const CodeParameters& parameters() const { return parameters_; }
   Code& code() { return code_; }
+  Prg& prg() { return prg_; }
   Coins& coins() { return coins_; }
 
   // A uniform set of t servers.
-  virtual Buffer<size_t> choose_watched();
-  virtual void encode(BlockKind purpose, ConstVector block, Degree degree, Vector word);
+  Buffer<size_t> choose_watched();
+  void encode(BlockKind purpose, ConstVector block, Degree degree, Vector word);
   // An empty message is not sent.
-  virtual void exchange(Flight flight, Bytes outgoing, MutableBytes incoming);
-  virtual Seed toss() { return tosses_.toss(); }
+  void exchange(Flight flight, Bytes outgoing, MutableBytes incoming);
+  Seed toss() { return tosses_.toss(); }
   // Aborts unless it passed. The message names the check, and never a server.
-  virtual void require(Check check, bool passed);
+  void require(Check check, bool passed);
 
   // Aborts on an element of p or more.
   void unpack(Bytes packed, Vector out) const;
 
  private:
   net::Mesh& mesh_;
+  Prg& prg_;
   Field field_;
   CodeParameters parameters_;
   Code code_;

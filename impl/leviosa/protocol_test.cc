@@ -22,7 +22,7 @@ TEST(Watchlist, GivesEachPartyTheWatchedSeedsOfTheOther) {
   const Field field(kPrime25, select_isa());
   const CodeParameters parameters = parameters_for(field, {40}, 1317);
   testing::run_roles(testing::loopback_setups(2), [&](net::Mesh& mesh) {
-    Party party(mesh, field, parameters);
+    Party party(mesh, testing::prg(), field, parameters);
     lists[mesh.id()] = set_up_watchlist(party);
   });
   std::set<Seed> distinct;
@@ -38,7 +38,7 @@ TEST(Watchlist, GivesEachPartyTheWatchedSeedsOfTheOther) {
 
 TEST(Watchlist, EveryServerIsWatchedEquallyOften) {
   net::Mesh unconnected(0, {"party 0", "party 1"}, Seconds(1));
-  Party party(unconnected, Field(kPrime25, select_isa()), kSmall);
+  Party party(unconnected, testing::prg(), Field(kPrime25, select_isa()), kSmall);
   std::vector<size_t> counts(kSmall.length);
   for (size_t i = 0; i < 5000; ++i) {
     for (const size_t server : party.choose_watched()) ++counts.at(server);
@@ -71,10 +71,10 @@ TEST(Triples, SharesAndTheirSumsAreUniformAndFresh) {
 TEST(Servers, NoPadOrOleIsUsedTwice) {
   Trial trial{.workload = Workload::kCircuit, .prime = kPrime64, .inputs = {0, 0}};
   std::vector<Element> sent;
-  trial.parties[0].on_word = [](Deviant&, BlockKind, size_t, Vector word) {
+  trial.parties[0].on_word = [](Party&, BlockKind, size_t, Vector word) {
     std::fill(word.begin(), word.end(), 0);
   };
-  trial.parties[0].on_flight = [&](Deviant&, Flight flight, Message& message, MutableBytes&) {
+  trial.parties[0].on_flight = [&](Party&, Flight flight, Message& message, MutableBytes&) {
     if (flight != Flight::kPaddedEntries && flight != Flight::kDifferences) return;
     sent.resize(sent.size() + message.size() / 8);
     std::copy(message.begin(), message.end(), mutable_bytes_of(sent).last(message.size()).begin());
@@ -88,7 +88,7 @@ TEST(Audit, MasksAreFreshAndFillTheirCode) {
   Trial trial{.workload = Workload::kCircuit, .prime = kPrime64};
   std::set<Element> entries;
   std::vector<bool> in_l;
-  trial.parties[1].on_word = [&](Deviant& party, BlockKind purpose, size_t, Vector word) {
+  trial.parties[1].on_word = [&](Party& party, BlockKind purpose, size_t, Vector word) {
     if (purpose != BlockKind::kMask) return;
     entries.insert(word.begin(), word.end());
     in_l.push_back(party.code().contains(word, Degree::kSingle));
@@ -101,7 +101,7 @@ TEST(Audit, MasksAreFreshAndFillTheirCode) {
 TEST(ActiveOle, TheInterceptIsAWholeWordOfTheLargerCode) {
   Trial trial{.workload = Workload::kOle};
   std::vector<bool> in_l;
-  trial.parties[0].on_word = [&](Deviant& party, BlockKind purpose, size_t, Vector word) {
+  trial.parties[0].on_word = [&](Party& party, BlockKind purpose, size_t, Vector word) {
     if (purpose == BlockKind::kInput) in_l.push_back(party.code().contains(word, Degree::kSingle));
   };
   EXPECT_TRUE(trial.run().is_right);

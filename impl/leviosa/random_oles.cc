@@ -28,8 +28,8 @@ RandomOles::RandomOles(Party& party, const Watchlist& watchlist, PassiveOle& pas
       slopes_(passive.largest_batch()),
       intercepts_(passive.largest_batch()),
       points_(passive.largest_batch()) {
-  system_random(fingerprint_key_);
-  private_seed_[0] = random_seed();
+  party.prg().fill(fingerprint_key_);
+  private_seed_[0] = party.prg().seed();
 }
 
 size_t RandomOles::memory_bytes(const CodeParameters& parameters, size_t count) {

@@ -2,6 +2,9 @@
 //
 // A sender's slope and intercept, a receiver's point and the coins of both come from their seeds
 // for that server. So only the receiver's result is stored, and a watcher can replay the rest.
+//
+// That replay is what makes them actively secure. Both parties call make(), and Servers calls
+// take().
 #pragma once
 
 #include "leviosa/ole/passive_ole.h"

@@ -8,6 +8,7 @@
 #include "leviosa/active_ole.h"
 #include "leviosa/evaluation.h"
 #include "leviosa/triples.h"
+#include "testing/adversary.h"
 #include "testing/roles.h"
 #include "testing/support.h"
 
@@ -50,17 +51,18 @@ class ClearOle final : public PassiveOle {
   Field field_;
 };
 
-class Deviant;
+using TossRound = std::array<net::CoinToss::Message, 2>;
 
 struct Behaviour {
   // The index counts the encodings for that purpose.
-  using Encoding = std::function<void(Deviant&, BlockKind, size_t index, Vector)>;
+  using Encoding = std::function<void(Party&, BlockKind, size_t index, Vector)>;
 
   Encoding on_block{};
   Encoding on_word{};
   // May change the message. If it hears the peer first, it empties `incoming`.
-  std::function<void(Deviant&, Flight, Message& outgoing, MutableBytes& incoming)> on_flight{};
-  std::function<Seed(net::Mesh&)> toss{};
+  std::function<void(Party&, Flight, Message& outgoing, MutableBytes& incoming)> on_flight{};
+  // May change its message of a coin toss, after seeing the honest party's.
+  std::function<void(std::vector<TossRound>& so_far, size_t id)> rig{};
   std::function<std::unique_ptr<PassiveOle>(const Field&)> ole{};  // default: ClearOle
   std::function<void(const Watchlist&, const RandomOles&)> on_ready{};
   std::vector<size_t> watched{};  // default: uniform
@@ -68,44 +70,71 @@ struct Behaviour {
   bool skips_all = false;
 };
 
-class Deviant final : public Party {
+// Makes the party of this thread behave so.
+class Deviant {
  public:
-  Deviant(net::Mesh& mesh, const Field& field, const Behaviour& behaviour)
-      : Party(mesh, field, kSmall), line_(mesh), behaviour_(behaviour) {}
-
-  Buffer<size_t> choose_watched() override {
-    if (behaviour_.watched.empty()) return Party::choose_watched();
-    Buffer<size_t> watched(behaviour_.watched.size());
-    std::copy(behaviour_.watched.begin(), behaviour_.watched.end(), watched.begin());
-    return watched;
-  }
-
-  void encode(BlockKind purpose, ConstVector block, Degree degree, Vector word) override {
-    const size_t index = encodings_.at(static_cast<size_t>(purpose))++;
-    std::vector<Element> altered(block.begin(), block.end());
-    if (behaviour_.on_block) behaviour_.on_block(*this, purpose, index, altered);
-    Party::encode(purpose, altered, degree, word);
-    if (behaviour_.on_word) behaviour_.on_word(*this, purpose, index, word);
-  }
-
-  void exchange(Flight flight, Bytes outgoing, MutableBytes incoming) override {
-    Message message(outgoing.begin(), outgoing.end());
-    if (behaviour_.on_flight && !message.empty()) {
-      behaviour_.on_flight(*this, flight, message, incoming);
+  Deviant(net::Mesh& mesh, const Behaviour& behaviour) : behaviour_(behaviour) {
+    adversary_.at<Buffer<size_t>>("watched servers", [this](Buffer<size_t>& watched) {
+      if (behaviour_.watched.empty()) return;
+      watched = Buffer<size_t>(behaviour_.watched.size());
+      std::ranges::copy(behaviour_.watched, watched.begin());
+    });
+    alter_encodings();
+    adversary_.at<Party::Transmission>("flight", [this](Party::Transmission& both) {
+      if (!behaviour_.on_flight || both.outgoing.empty()) return;
+      message_.assign(both.outgoing.begin(), both.outgoing.end());
+      behaviour_.on_flight(both.party, both.flight, message_, both.incoming);
+      both.outgoing = message_;
+    });
+    if (behaviour.rig) rig_tosses(mesh);
+    for (size_t i = 0; i <= static_cast<size_t>(Check::kMembership); ++i) {
+      const auto check = static_cast<Check>(i);
+      if (behaviour.skips_all || behaviour.skipped.contains(check))
+        adversary_.waive(std::string(name_of(check)));
     }
-    Party::exchange(flight, message, incoming);
-  }
-
-  Seed toss() override { return behaviour_.toss ? behaviour_.toss(line_) : Party::toss(); }
-
-  void require(Check check, bool passed) override {
-    Party::require(check, passed || behaviour_.skips_all || behaviour_.skipped.contains(check));
   }
 
  private:
-  net::Mesh& line_;
+  void alter_encodings() {
+    adversary_.at<Party::Encoding>("block", [this](Party::Encoding& now) {
+      index_ = encodings_.at(static_cast<size_t>(now.purpose))++;
+      block_.assign(now.block.begin(), now.block.end());
+      if (behaviour_.on_block) behaviour_.on_block(now.party, now.purpose, index_, block_);
+      now.block = block_;
+    });
+    adversary_.at<Party::Encoding>("word", [this](Party::Encoding& now) {
+      if (behaviour_.on_word) behaviour_.on_word(now.party, now.purpose, index_, now.word);
+    });
+  }
+
+  void rig_tosses(net::Mesh& mesh) {
+    const size_t id = mesh.id();
+    adversary_.waive("commitment");
+    adversary_.at<net::CoinToss::Message>(
+        "coin toss", [this, &mesh, id](net::CoinToss::Message& own) {
+          TossRound& round = tosses_.emplace_back();
+          round[id] = own;
+          mesh.receive(1 - id, mutable_bytes_of(std::span(&round[1 - id], 1)));
+          behaviour_.rig(tosses_, id);
+          own = round[id];
+          has_heard_ = true;
+        });
+    adversary_.at<net::Exchange>("exchange", [this, id](net::Exchange& exchange) {
+      if (!std::exchange(has_heard_, false)) return;
+      std::ranges::copy(bytes_of(std::span(&tosses_.back()[1 - id], 1)),
+                        exchange.incoming[0].message.begin());
+      exchange.incoming = {};
+    });
+  }
+
   const Behaviour& behaviour_;
+  testing::Adversary adversary_;
   std::array<size_t, 4> encodings_{};
+  size_t index_ = 0;
+  std::vector<Element> block_;
+  Message message_;
+  std::vector<TossRound> tosses_;
+  bool has_heard_ = false;
 };
 
 enum class Workload { kTriples, kCircuit, kOle };
@@ -136,7 +165,8 @@ struct Trial {
           net::Mesh& mesh = network.lanes.front();
           const Behaviour& behaviour = parties[mesh.id()];
           const Field field(prime, select_isa());
-          Deviant party(mesh, field, behaviour);
+          Deviant deviant(mesh, behaviour);
+          Party party(mesh, testing::prg(), field, kSmall);
           const Watchlist watchlist = uses_ot ? set_up_watchlist(party) : deal(party, seeds);
           const auto ole = behaviour.ole ? behaviour.ole(field) : std::make_unique<ClearOle>(field);
           RandomOles oles(party, watchlist, *ole, batching,

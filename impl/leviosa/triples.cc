@@ -38,6 +38,7 @@ void TripleMaker::make(std::span<Triple> triples) {
   for (size_t i = 0; i < blocks; ++i) {
     factors.push_back({random_input(Who::kBoth), random_input(Who::kBoth)});
   }
+  // c = a b, mac_a = key a and mac_b = key b. Then mac_c = mac_a b.
   std::vector<Outer::Product> layer = factors;
   for (const Outer::Product& ab : factors) layer.push_back({key_, ab.left});
   for (const Outer::Product& ab : factors) layer.push_back({key_, ab.right});

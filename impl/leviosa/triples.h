@@ -1,4 +1,9 @@
 // Authenticated triples: additive shares of a, b, c = a b, and of each times a shared key.
+//
+// It is secure with abort against one actively corrupt party.
+//
+//   TripleMaker maker(servers, most_blocks);
+//   maker.make(triples);
 #pragma once
 
 #include "leviosa/outer.h"

@@ -25,7 +25,7 @@ class DualSharing {
         servers_(parameters.length),
         missing_(parameters.watched),
         points_(std::bit_ceil(servers_)),
-        transform_(field_, points_, 1) {}
+        transform_(math::Ntt<Element>::cyclic(field_, points_, isa)) {}
 
   size_t syndrome_count() const { return kSecretElements * missing_; }
 
@@ -57,6 +57,7 @@ class DualSharing {
     return secret;
   }
 
+  // K = sum of share_j V(x_j), less the sum of V_i S_i.
   Secret recover(ConstVector shares, std::span<const size_t> watched, ConstVector syndromes) {
     const Buffer<Element> vanishing = vanishing_at(watched);
     const Buffer<Element> weights(points_);
@@ -95,7 +96,7 @@ class DualSharing {
   size_t servers_;
   size_t missing_;
   size_t points_;
-  Transform transform_;
+  math::Ntt<Element> transform_;
 };
 
 }  // namespace

@@ -1,4 +1,6 @@
 // Each party has a seed for every virtual server, and secretly learns t of the peer's.
+//
+// A party that deviates at m servers goes unseen with probability C(n - m, t) / C(n, t).
 #pragma once
 
 #include "leviosa/party.h"

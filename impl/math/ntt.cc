@@ -1,102 +1,133 @@
-// The butterflies are Harvey's ("Faster arithmetic for number-theoretic transforms"): words stay
-// below 4p and are reduced once, at the end.
+// The transform walks down a tree. Node k holds a remainder modulo x^m - t_k^2, and splits it into
+// those modulo x^(m/2) - t_k and x^(m/2) + t_k, for its children 2k and 2k + 1. The root is node 1.
 #include "math/ntt.h"
+
+#include <utility>
 
 #include "core/error.h"
 
 namespace reprise::math {
 namespace {
 
-WordField::Element primitive_root(const WordField& field, size_t size) {
-  const uint64_t p = field.prime();
+size_t checked_size(size_t size) {
   if (!std::has_single_bit(size)) {
     fail(Fault::kUsage, "the size of an NTT must be a power of two, not {}", size);
   }
-  if (p >> 62 != 0 || (p - 1) / 2 % size != 0) {
-    fail(Fault::kUsage,
-         "an NTT of size {0} needs a prime below 2^62 that is 1 modulo 2 * {0}, not {1}", size, p);
-  }
-  for (uint64_t base = 2;; ++base) {
-    const WordField::Element root = field.power(field.from_integer(base), (p - 1) / 2 / size);
-    if (field.to_integer(field.power(root, size)) == p - 1) return root;
-  }
+  return size;
 }
 
-// From below 2 * bound to below bound, which is at most 2^63.
-uint64_t reduced(uint64_t word, uint64_t bound) {
-  const uint64_t less = word - bound;
-  return less + (bound & static_cast<uint64_t>(static_cast<int64_t>(less) >> 63));
+void require_size(size_t words, size_t size) {
+  if (words != size) throw std::logic_error("a polynomial of another size than its NTT");
+}
+
+size_t reversed(size_t index, size_t size) {
+  size_t mirrored = 0;
+  for (size_t bit = 1; bit < size; bit *= 2) mirrored = 2 * mirrored + ((index & bit) != 0 ? 1 : 0);
+  return mirrored;
+}
+
+// On a level of g nodes, t_(g + i) = (s w^reversed(i))^(n / 2g). So setting the bit b in i
+// multiplies it by w^(n / 4b).
+std::vector<uint64_t> twiddles_of(const Modulus& prime, size_t size, uint64_t shift,
+                                  uint64_t root) {
+  std::vector<uint64_t> twiddles(size);
+  for (size_t nodes = 1; nodes < size; nodes *= 2) {
+    uint64_t* level = &twiddles[nodes];
+    level[0] = prime.power(shift, size / nodes / 2);
+    for (size_t bit = 1; bit < nodes; bit *= 2) {
+      const uint64_t step = prime.power(root, size / bit / 4);
+      for (size_t i = 0; i < bit; ++i) level[bit + i] = prime.multiply(level[i], step);
+    }
+  }
+  return twiddles;
+}
+
+// Calls visit(x, y) for the words of a node that are half of its length apart.
+template <class Word, class Visit>
+void for_each_pair(std::span<Word> words, size_t node, Visit visit) {
+  const size_t half = words.size() >> std::bit_width(node);
+  Word* low = &words[2 * half * node - words.size()];
+  for (size_t i = 0; i < half; ++i) visit(low[i], low[half + i]);
 }
 
 }  // namespace
 
-NegacyclicNtt::NegacyclicNtt(const WordField& field, size_t size)
-    : field_(field), root_(primitive_root(field, size)), forward_(size), inverse_(size) {
-  const WordField::Element root_inverse = field.invert(root_);
-  WordField::Element power = field.from_integer(1);
-  WordField::Element inverse_power = power;
-  for (size_t i = 0; i < size; ++i) {
-    size_t reversed = 0;
-    for (size_t bit = 1; bit < size; bit *= 2) reversed = 2 * reversed + ((i & bit) != 0 ? 1 : 0);
-    forward_[reversed] = twiddle_of(power);
-    inverse_[reversed] = twiddle_of(inverse_power);
-    power = field.multiply(power, root_);
-    inverse_power = field.multiply(inverse_power, root_inverse);
+template <class Word>
+Ntt<Word> Ntt<Word>::on_coset(const Modulus& prime, size_t size, uint64_t shift, Isa isa) {
+  return {prime, size, shift, prime.root_of_unity(checked_size(size)), isa};
+}
+
+template <class Word>
+Ntt<Word> Ntt<Word>::negacyclic(const Modulus& prime, size_t size, Isa isa,
+                                std::optional<uint64_t> psi) {
+  const uint64_t shift = psi.value_or(prime.root_of_unity(2 * checked_size(size)));
+  if (prime.power(shift, size) != prime.value() - 1) {
+    fail(Fault::kUsage, "{} does not have order {} modulo {}", shift, 2 * size, prime.value());
   }
-  one_over_size_ = twiddle_of(field.invert(field.from_integer(size)));
+  return {prime, size, shift, prime.multiply(shift, shift), isa};
 }
 
-void NegacyclicNtt::forward(std::span<uint64_t> words) const {
-  require_size(words.size());
-  const uint64_t p = field_.prime();
-  for (size_t groups = 1, half = size() / 2; half > 0; groups *= 2, half /= 2) {
-    for (size_t group = 0; group < groups; ++group) {
-      const Twiddle twiddle = forward_[groups + group];
-      uint64_t* low = &words[2 * half * group];
-      for (size_t i = 0; i < half; ++i) {
-        const uint64_t x = reduced(low[i], 2 * p);
-        const uint64_t y = twiddle.times(low[half + i], p);
-        low[i] = x + y;
-        low[half + i] = x + 2 * p - y;
-      }
-    }
+template <class Word>
+Ntt<Word>::Ntt(const Modulus& prime, size_t size, uint64_t shift, uint64_t root,
+               std::optional<Isa> isa)
+    : prime_(prime),
+      size_(size),
+      shift_(shift),
+      root_(root),
+      forward_(twiddles_of(prime, size, shift, root)),
+      inverse_(twiddles_of(prime, size, prime.inverse(shift), prime.inverse(root))) {
+  if (sizeof(Word) == 4 && prime.bits() > 30) {
+    fail(Fault::kUsage, "an NTT on 32-bit words needs a prime below 2^30, not {}", prime.value());
   }
-  for (uint64_t& word : words) word = reduced(reduced(word, 2 * p), p);
+  inverse_[0] = prime.inverse(size);
+  const auto make = [&]<class Kernel>(std::optional<Kernel>& kernel) {
+    if (!isa || !Kernel::serves(prime.value(), size, *isa)) return;
+    kernel.emplace(prime.value(), std::exchange(forward_, {}), std::exchange(inverse_, {}), *isa);
+  };
+  prime.bits() <= 30 ? make(small_kernel_) : make(kernel_);
 }
 
-void NegacyclicNtt::inverse(std::span<uint64_t> words) const {
-  require_size(words.size());
-  const uint64_t p = field_.prime();
-  for (size_t groups = size() / 2, half = 1; groups > 0; groups /= 2, half *= 2) {
-    for (size_t group = 0; group < groups; ++group) {
-      const Twiddle twiddle = inverse_[groups + group];
-      uint64_t* low = &words[2 * half * group];
-      for (size_t i = 0; i < half; ++i) {
-        const uint64_t x = low[i];
-        const uint64_t y = low[half + i];
-        low[i] = reduced(x + y, 2 * p);
-        low[half + i] = twiddle.times(x + 2 * p - y, p);
-      }
-    }
+template <class Word>
+uint64_t Ntt<Word>::point(size_t index) const {
+  return prime_.multiply(shift_, prime_.power(root_, reversed(index, size_)));
+}
+
+// Cooley and Tukey's butterfly: (x, y) -> (x + t y, x - t y).
+template <class Word>
+void Ntt<Word>::forward(std::span<Word> words) const {
+  require_size(words.size(), size_);
+  if (small_kernel_) return small_kernel_->forward(words.data());
+  if constexpr (sizeof(Word) == 8) {
+    if (kernel_) return kernel_->forward(words.data());
   }
-  for (uint64_t& word : words) word = reduced(one_over_size_.times(word, p), p);
+  for (size_t node = 1; node < size_; ++node) {
+    for_each_pair(words, node, [&](Word& x, Word& y) {
+      const uint64_t product = prime_.multiply(y, forward_[node]);
+      y = prime_.subtract(x, product);
+      x = prime_.add(x, product);
+    });
+  }
 }
 
-void NegacyclicNtt::multiply_by_transformed(std::span<uint64_t> a,
-                                            std::span<const WordField::Element> b) const {
-  require_size(b.size());
-  forward(a);
-  for (size_t i = 0; i < a.size(); ++i) a[i] = field_.multiply(a[i], b[i]);
-  inverse(a);
+// Gentleman and Sande's: (x, y) -> (x + y, (x - y) / t), which undoes the other but for a factor 2.
+template <class Word>
+void Ntt<Word>::inverse(std::span<Word> words) const {
+  require_size(words.size(), size_);
+  if (small_kernel_) return small_kernel_->inverse(words.data());
+  if constexpr (sizeof(Word) == 8) {
+    if (kernel_) return kernel_->inverse(words.data());
+  }
+  for (size_t node = size_ - 1; node > 0; --node) {
+    for_each_pair(words, node, [&](Word& x, Word& y) {
+      const uint64_t difference = prime_.subtract(x, y);
+      x = prime_.add(x, y);
+      y = prime_.multiply(difference, inverse_[node]);
+    });
+  }
+  for (Word& word : words) word = prime_.multiply(word, inverse_[0]);
 }
 
-NegacyclicNtt::Twiddle NegacyclicNtt::twiddle_of(WordField::Element element) const {
-  const uint64_t value = field_.to_integer(element);
-  return {value, static_cast<uint64_t>((__uint128_t{value} << 64) / field_.prime())};
-}
-
-void NegacyclicNtt::require_size(size_t words) const {
-  if (words != size()) throw std::logic_error("a polynomial of another size than its NTT");
-}
+template class Ntt<uint32_t>;
+template class Ntt<uint64_t>;
 
 }  // namespace reprise::math

@@ -1,52 +1,57 @@
-// The negacyclic number-theoretic transform: polynomials modulo x^n + 1 and a prime below 2^62.
+// The number-theoretic transform of a size n that is a power of two: from the coefficients of a
+// polynomial modulo x^n - s^n to its values on the coset s<w>, where w has order n.
 //
-// With root() a primitive 2n-th root of unity, forward() turns the coefficients of a into the
-// values a(root^(2 * reversed(i) + 1)), where reversed() mirrors the log2(n) bits of i. Both
-// directions are linear, so they work alike on integers, on Montgomery's form and on shares. Words
-// go in and come out below the prime, and nothing branches on one.
+//   const auto ntt = Ntt<uint64_t>::negacyclic(Modulus(prime), 4096, isa);
+//   ntt.forward(a);     // a[i] becomes a(ntt.point(i)), so products are now word by word
+//   ntt.inverse(a);
+//
+// With s = 1 it is cyclic, modulo x^n - 1, and with s^2 = w negacyclic, modulo x^n + 1. Point i is
+// s w^reversed(i), where reversed() mirrors the log2(n) bits of i. Words go in and come out below
+// the prime, and nothing branches on one. Both directions are linear, so they work alike on
+// integers, on Montgomery's form and on shares. Threads may share a transform.
 #pragma once
 
-#include <span>
-#include <vector>
+#include <optional>
 
-#include "math/word_field.h"
+#include "math/kernels/butterflies.h"
+#include "math/modulus.h"
 
 namespace reprise::math {
 
-class NegacyclicNtt {
+// Word is uint64_t, or uint32_t for a prime below 2^30.
+template <class Word>
+class Ntt {
  public:
-  // Refuses a size that is no power of two, and a prime of 2^62 or more or not 1 modulo 2 * size.
-  NegacyclicNtt(const WordField& field, size_t size);
+  // Each refuses a size that is no power of two, and a modulus without a root of that order.
+  static Ntt on_coset(const Modulus& prime, size_t size, uint64_t shift, Isa isa);
+  static Ntt cyclic(const Modulus& prime, size_t size, Isa isa) {
+    return on_coset(prime, size, 1, isa);
+  }
+  // `psi` has order 2 * size. By default it is prime.root_of_unity(2 * size).
+  static Ntt negacyclic(const Modulus& prime, size_t size, Isa isa,
+                        std::optional<uint64_t> psi = {});
 
-  size_t size() const { return forward_.size(); }
-  WordField::Element root() const { return root_; }
+  // The same transform by the textbook's loops, which also serve where no kernel does.
+  Ntt plain_twin() const { return {prime_, size_, shift_, root_, std::nullopt}; }
 
-  void forward(std::span<uint64_t> words) const;
-  void inverse(std::span<uint64_t> words) const;
+  const Modulus& prime() const { return prime_; }
+  size_t size() const { return size_; }
+  uint64_t point(size_t index) const;
 
-  // a *= b, for a polynomial b of the field's elements that forward() has transformed.
-  void multiply_by_transformed(std::span<uint64_t> a, std::span<const WordField::Element> b) const;
+  void forward(std::span<Word> words) const;
+  void inverse(std::span<Word> words) const;
 
  private:
-  // Shoup's form of a constant factor.
-  struct Twiddle {
-    uint64_t value;
-    uint64_t quotient;  // value * 2^64 / p
+  Ntt(const Modulus& prime, size_t size, uint64_t shift, uint64_t root, std::optional<Isa> isa);
 
-    // Below 2p, for any word.
-    uint64_t times(uint64_t word, uint64_t prime) const {
-      return word * value - static_cast<uint64_t>(__uint128_t{word} * quotient >> 64) * prime;
-    }
-  };
-
-  Twiddle twiddle_of(WordField::Element element) const;
-  void require_size(size_t words) const;
-
-  WordField field_;
-  WordField::Element root_;
-  std::vector<Twiddle> forward_;  // the root's powers, in bit-reversed order
-  std::vector<Twiddle> inverse_;
-  Twiddle one_over_size_{};
+  Modulus prime_;
+  size_t size_;
+  uint64_t shift_;
+  uint64_t root_;
+  std::optional<kernels::NttKernel<uint32_t>> small_kernel_;  // for a prime below 2^30
+  std::optional<kernels::NttKernel<uint64_t>> kernel_;
+  std::vector<uint64_t> forward_;  // the twiddles, if there is no kernel
+  std::vector<uint64_t> inverse_;
 };
 
 }  // namespace reprise::math

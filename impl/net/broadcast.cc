@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/adversary.h"
 #include "core/error.h"
 #include "core/hash.h"
 
@@ -29,7 +30,7 @@ std::vector<uint8_t> broadcast(Mesh& mesh, Bytes own) {
   const Digest heard = sha256(all);
   const std::vector<uint8_t> echoes = exchange_with_all(mesh, heard);
   for (size_t peer = 0; peer < mesh.size(); ++peer) {
-    if (!std::equal(heard.begin(), heard.end(), &echoes[peer * heard.size()])) {
+    if (!passes("echo", std::equal(heard.begin(), heard.end(), &echoes[peer * heard.size()]))) {
       fail(Fault::kProtocol, "a party cheated: {} heard another broadcast", mesh.name_of(peer));
     }
   }

@@ -38,7 +38,7 @@ void answer(Mesh& mesh, size_t size, const std::function<void(size_t, MutableByt
 
 void reflect(size_t /*peer*/, MutableBytes /*message*/) {}
 void equivocate(size_t peer, MutableBytes message) { message[20] = static_cast<uint8_t>(peer); }
-void toss_once(Mesh& mesh) { CoinToss(mesh).toss(); }
+void toss_once(Mesh& mesh) { CoinToss(mesh, testing::prg()).toss(); }
 
 TEST(Commitment, OpensOnlyAsItWasMade) {
   const Seed nonce = random_seed();
@@ -71,7 +71,7 @@ TEST(Broadcast, CatchesDifferentMessages) {
 TEST(CoinToss, GivesAllTheSameFreshSeedInOneRound) {
   std::array<std::set<Seed>, 4> seeds;
   testing::run_roles(testing::loopback_setups(seeds.size()), [&](Mesh& mesh) {
-    CoinToss coins(mesh);
+    CoinToss coins(mesh, testing::prg());
     for (int i = 0; i < 10; ++i) seeds.at(mesh.id()).insert(coins.toss());
     EXPECT_EQ(mesh.rounds(), 11U);
   });

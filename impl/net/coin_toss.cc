@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/adversary.h"
 #include "core/commitment.h"
 #include "core/error.h"
 #include "net/broadcast.h"
@@ -23,8 +24,8 @@ Seed CoinToss::toss() {
     if (round[peer].echo != round[mesh_.id()].echo) {
       fail(Fault::kProtocol, "a party cheated: {} heard other commitments", mesh_.name_of(peer));
     }
-    if (!opens(last_round_[peer].next_commitment, {kPurpose, peer, sequence},
-               round[peer].opening)) {
+    const Digest& commitment = last_round_[peer].next_commitment;
+    if (!passes("commitment", opens(commitment, {kPurpose, peer, sequence}, round[peer].opening))) {
       fail(Fault::kProtocol, "{} cheated: it did not open its own commitment for this coin toss",
            mesh_.name_of(peer));
     }
@@ -38,10 +39,11 @@ Seed CoinToss::toss() {
 }
 
 std::vector<CoinToss::Message> CoinToss::open_and_commit() {
-  const Seed next = random_seed();
-  const Message own{committed_, commit({kPurpose, mesh_.id(), commitments_made_++}, next),
-                    sha256(bytes_of(last_round_))};
+  const Seed next = prg_.seed();
+  Message own{committed_, commit({kPurpose, mesh_.id(), commitments_made_++}, next),
+              sha256(bytes_of(last_round_))};
   committed_ = next;
+  expose("coin toss", own);
   const std::vector<uint8_t> all = exchange_with_all(mesh_, bytes_of(std::span(&own, 1)));
   std::vector<Message> round(mesh_.size());
   std::memcpy(round.data(), all.data(), all.size());

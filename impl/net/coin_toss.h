@@ -22,7 +22,8 @@ class CoinToss {
     Digest echo;  // of all messages of the round before
   };
 
-  explicit CoinToss(Mesh& mesh) : mesh_(mesh) {}
+  // Keeps references to both.
+  CoinToss(Mesh& mesh, Prg& prg) : mesh_(mesh), prg_(prg) {}
 
   Seed toss();
 
@@ -30,6 +31,7 @@ class CoinToss {
   std::vector<Message> open_and_commit();
 
   Mesh& mesh_;
+  Prg& prg_;
   uint64_t commitments_made_ = 0;
   Seed committed_{};
   std::vector<Message> last_round_;

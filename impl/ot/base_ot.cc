@@ -21,8 +21,8 @@ Seed derive_key(uint64_t index, const Point& offer, const Point& reply, const Po
   return key;
 }
 
-BaseSender::BaseSender()
-    : secret_(ristretto::random_scalar()), offer_(ristretto::times_generator(secret_)) {}
+BaseSender::BaseSender(Prg& prg)
+    : secret_(ristretto::random_scalar(prg)), offer_(ristretto::times_generator(secret_)) {}
 
 std::vector<KeyPair> BaseSender::keys(std::span<const Point> replies) const {
   const Point gap = ristretto::multiply(secret_, offer_);
@@ -35,10 +35,10 @@ std::vector<KeyPair> BaseSender::keys(std::span<const Point> replies) const {
   return pairs;
 }
 
-BaseChoice choose(const Point& offer, Bytes choices) {
+BaseChoice choose(const Point& offer, Bytes choices, Prg& prg) {
   BaseChoice chosen;
   for (size_t i = 0; i < choices.size(); ++i) {
-    const ristretto::Scalar secret = ristretto::random_scalar();
+    const ristretto::Scalar secret = ristretto::random_scalar(prg);
     const Point blind = ristretto::times_generator(secret);
     const Point reply = ristretto::select(choices[i], blind, ristretto::add(blind, offer));
     chosen.replies.push_back(reply);
@@ -47,18 +47,18 @@ BaseChoice choose(const Point& offer, Bytes choices) {
   return chosen;
 }
 
-std::vector<KeyPair> send_base_ots(net::Mesh& mesh, size_t peer, size_t count) {
-  const BaseSender sender;
+std::vector<KeyPair> send_base_ots(net::Mesh& mesh, Prg& prg, size_t peer, size_t count) {
+  const BaseSender sender(prg);
   mesh.send(peer, sender.offer());
   std::vector<Point> replies(count);
   mesh.receive(peer, mutable_bytes_of(replies));
   return sender.keys(replies);
 }
 
-std::vector<Seed> receive_base_ots(net::Mesh& mesh, size_t peer, Bytes choices) {
+std::vector<Seed> receive_base_ots(net::Mesh& mesh, Prg& prg, size_t peer, Bytes choices) {
   Point offer;
   mesh.receive(peer, offer);
-  BaseChoice chosen = choose(offer, choices);
+  BaseChoice chosen = choose(offer, choices, prg);
   mesh.send(peer, bytes_of(chosen.replies));
   return std::move(chosen.keys);
 }

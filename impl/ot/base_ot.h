@@ -22,7 +22,7 @@ Seed derive_key(uint64_t index, const ristretto::Point& offer, const ristretto::
 // The two sides apart from the network, so that a party can serve all its peers in one round.
 class BaseSender {
  public:
-  BaseSender();
+  explicit BaseSender(Prg& prg);
 
   const ristretto::Point& offer() const { return offer_; }
   std::vector<KeyPair> keys(std::span<const ristretto::Point> replies) const;
@@ -38,9 +38,9 @@ struct BaseChoice {
 };
 
 // Each choice is 0 or 1.
-BaseChoice choose(const ristretto::Point& offer, Bytes choices);
+BaseChoice choose(const ristretto::Point& offer, Bytes choices, Prg& prg);
 
-std::vector<KeyPair> send_base_ots(net::Mesh& mesh, size_t peer, size_t count);
-std::vector<Seed> receive_base_ots(net::Mesh& mesh, size_t peer, Bytes choices);
+std::vector<KeyPair> send_base_ots(net::Mesh& mesh, Prg& prg, size_t peer, size_t count);
+std::vector<Seed> receive_base_ots(net::Mesh& mesh, Prg& prg, size_t peer, Bytes choices);
 
 }  // namespace reprise::ot

@@ -17,8 +17,8 @@ TEST(BaseOt, GivesTheChosenKeyAndEveryKeyIsFresh) {
     std::vector<KeyPair> sent;
     std::vector<Seed> received;
     testing::run_roles(testing::loopback_setups(2), [&](net::Mesh& mesh) {
-      if (mesh.id() == 0) sent = send_base_ots(mesh, 1, choices.size());
-      if (mesh.id() == 1) received = receive_base_ots(mesh, 0, choices);
+      if (mesh.id() == 0) sent = send_base_ots(mesh, testing::prg(), 1, choices.size());
+      if (mesh.id() == 1) received = receive_base_ots(mesh, testing::prg(), 0, choices);
     });
     for (size_t i = 0; i < choices.size(); ++i) {
       EXPECT_EQ(received.at(i), sent.at(i)[choices[i]]);
@@ -33,9 +33,10 @@ TEST(BaseOt, RefusesWhatIsNoPoint) {
   garbage.fill(0xff);
   const std::vector<uint8_t> choices = {1};
   const std::string refusal = "protocol: a peer sent an invalid Ristretto point";
-  EXPECT_EQ(testing::error_of([&] { choose(garbage, choices); }), refusal);
-  EXPECT_EQ(testing::error_of([&] { choose(ristretto::Point{}, choices); }), refusal);
-  EXPECT_EQ(testing::error_of([&] { BaseSender().keys({&garbage, 1}); }), refusal);
+  EXPECT_EQ(testing::error_of([&] { choose(garbage, choices, testing::prg()); }), refusal);
+  EXPECT_EQ(testing::error_of([&] { choose(ristretto::Point{}, choices, testing::prg()); }),
+            refusal);
+  EXPECT_EQ(testing::error_of([&] { BaseSender(testing::prg()).keys({&garbage, 1}); }), refusal);
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ TEST(SoftSpoken, CorrelatesAndHidesTheChoices) {
   std::vector<size_t> counts(256);
   std::vector<uint8_t> message(soft_spoken::message_bytes(kCount));
   for (const Isa isa : {Isa::kPortable, select_isa()}) {
-    const auto received = soft_spoken::receive(pairs, kCount, isa, message);
+    const auto received = soft_spoken::receive(pairs, kCount, testing::prg(isa), message);
     const auto sent = soft_spoken::send(bits, keys, kCount, select_isa(), message);
     const size_t ones = count_choices(sent, received, row_of_choices(bits) | kLowestBit);
     EXPECT_TRUE(testing::looks_uniform({ones, kCount - ones}));
@@ -86,7 +86,7 @@ TEST(SoftSpoken, CorrelatesAndHidesTheChoices) {
 
 TEST(Transfers, StartSilentOtWithUnderHalfAMegabyte) {
   testing::run_roles(testing::loopback_setups(2), [](net::Mesh& mesh) {
-    const Transfers transfers(mesh, 2, Method::kSilent, {1}, select_isa());
+    const Transfers transfers(mesh, testing::prg(), 2, Method::kSilent, {1});
     EXPECT_LT(mesh.traffic().bytes_sent, 500'000U);
   });
 }
@@ -100,7 +100,7 @@ struct View {
 
 View run_transfers(net::Mesh& mesh, Method method) {
   const std::vector<Isa> isas = supported_isas();
-  Transfers transfers(mesh, 3, method, {9}, isas[mesh.id() * (isas.size() - 1) / 2]);
+  Transfers transfers(mesh, testing::prg(isas[mesh.id() * (isas.size() - 1) / 2]), 3, method, {9});
   std::vector<Transfers::Demand> demands;
   for (size_t peer = 0; peer < 3; ++peer) {
     if (peer != mesh.id()) demands.push_back({peer, 64 + 4608 * mesh.id(), 64 + 4608 * peer});
@@ -215,7 +215,7 @@ TEST(ShortTransfers, GiveTheChosenSecret) {
   testing::fill_randomly(generator, mutable_bytes_of(secrets));
   for (uint8_t& choice : choices) choice = generator() % 16;
   testing::run_roles(testing::loopback_setups(2), [&](net::Mesh& mesh) {
-    Transfers transfers(mesh, 2, Method::kIknp, {1}, select_isa());
+    Transfers transfers(mesh, testing::prg(), 2, Method::kIknp, {1});
     const size_t own = mesh.id() * kCount;
     const ShortTransfers::Batch batch{1 - mesh.id(),
                                       {&secrets[kCount - own], kCount},
@@ -232,7 +232,7 @@ TEST(ShortTransfers, HideTheChoicesAndTheOtherSecrets) {
   std::vector<uint8_t> request(kCount * 30);
   std::vector<uint32_t> response(kCount);
   testing::run_roles(testing::loopback_setups(2), [&](net::Mesh& mesh) {
-    Transfers transfers(mesh, 2, Method::kIknp, {1}, select_isa());
+    Transfers transfers(mesh, testing::prg(), 2, Method::kIknp, {1});
     ShortTransfers short_transfers(mesh, 2, transfers, {2}, select_isa());
     const std::vector<uint32_t> zero_secrets(kCount);
     const std::vector<uint8_t> zeros(request.size());

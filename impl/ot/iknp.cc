@@ -30,8 +30,8 @@ void IknpSender::extend(size_t count, MutableBytes message, const Visit& visit) 
            [&](Bytes part, std::span<Label> rows) { matrix_.extend(part, rows); });
 }
 
-IknpReceiver::IknpReceiver(std::span<const KeyPair> base, Isa isa)
-    : matrix_(base, isa), choices_(random_seed(), isa), rows_(kMostRows) {}
+IknpReceiver::IknpReceiver(std::span<const KeyPair> base, Prg& prg)
+    : matrix_(base, prg.isa()), choices_(prg.fork()), rows_(kMostRows) {}
 
 size_t IknpReceiver::message_bytes(size_t count) const { return bytes_for(count); }
 

@@ -1,4 +1,6 @@
 // Correlated OT by extension, with a repetition code: 127 bits of traffic each, from the receiver.
+//
+// Passively secure. Its two ends are called as correlated.h says, and Transfers does that.
 #pragma once
 
 #include "ot/correlated.h"
@@ -23,7 +25,7 @@ class IknpSender final : public CorrelatedEnd {
 
 class IknpReceiver final : public CorrelatedEnd {
  public:
-  IknpReceiver(std::span<const KeyPair> base, Isa isa);
+  IknpReceiver(std::span<const KeyPair> base, Prg& prg);
 
   bool speaks() const override { return true; }
   size_t message_bytes(size_t count) const override;

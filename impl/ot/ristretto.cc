@@ -14,17 +14,12 @@ void check(int status) {
 
 }  // namespace
 
-Scalar random_scalar() {
+Scalar random_scalar(Prg& prg) {
   Uniform wide;
-  system_random(wide);
-  const Scalar scalar = scalar_from(wide);
-  sodium_memzero(wide.data(), wide.size());
-  return scalar;
-}
-
-Scalar scalar_from(const Uniform& bytes) {
+  prg.fill(wide);
   Scalar scalar;
-  crypto_core_ristretto255_scalar_reduce(scalar.data(), bytes.data());
+  crypto_core_ristretto255_scalar_reduce(scalar.data(), wide.data());
+  sodium_memzero(wide.data(), wide.size());
   return scalar;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/bytes.h"
+#include "core/random.h"
 
 namespace reprise::ot::ristretto {
 
@@ -11,8 +12,8 @@ using Point = std::array<uint8_t, 32>;
 using Scalar = std::array<uint8_t, 32>;
 using Uniform = std::array<uint8_t, 64>;
 
-Scalar random_scalar();
-Scalar scalar_from(const Uniform& bytes);
+Scalar random_scalar(Prg& prg);
+
 // Nobody knows its logarithm.
 Point hash_to_point(Bytes message);
 Point times_generator(const Scalar& scalar);

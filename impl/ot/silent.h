@@ -5,6 +5,8 @@
 // sparse noise vector, and a public sparse code adds ten OTs of the stock to each: the choices are
 // then an LPN sample. Four trees are grown at a time, so only the stock is ever held, and an
 // epoch's last trees restock the next.
+//
+// Passively secure, under LPN with regular noise. Transfers calls it, as correlated.h says.
 #pragma once
 
 #include <optional>

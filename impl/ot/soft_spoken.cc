@@ -90,12 +90,13 @@ size_t depth_of(size_t digit) { return std::min(kDigitBits, kIknpColumns - digit
 
 size_t message_bytes(size_t count) { return kTreeBytes + (kDigits - 1) * whole_rows(count) / 8; }
 
-Buffer<Label> receive(std::span<const KeyPair> base, size_t count, Isa isa, MutableBytes message) {
+Buffer<Label> receive(std::span<const KeyPair> base, size_t count, Prg& prg, MutableBytes message) {
+  const Isa isa = prg.isa();
   Expansion expansion(count, isa);
   const Buffer<uint8_t> choices(whole_rows(count) / 8);
   for (size_t digit = 0; digit < kDigits; ++digit) {
     const size_t first = digit * kDigitBits;
-    expansion.node(0) = label_of(random_seed());
+    expansion.node(0) = label_of(prg.seed());
     for (size_t j = 0; j < depth_of(digit); ++j) {
       // The key of choice d_j opens the side that the path to d does not take.
       const Sides sides = expansion.grow_level(j, 0);

@@ -19,7 +19,7 @@ namespace reprise::ot::soft_spoken {
 size_t message_bytes(size_t count);
 
 // Both give at least `count` labels. Base OT number j stands for bit j + 1 of the offset.
-Buffer<Label> receive(std::span<const KeyPair> base, size_t count, Isa isa, MutableBytes message);
+Buffer<Label> receive(std::span<const KeyPair> base, size_t count, Prg& prg, MutableBytes message);
 Buffer<Label> send(Bytes choices, std::span<const Seed> base, size_t count, Isa isa, Bytes message);
 
 }  // namespace reprise::ot::soft_spoken

@@ -25,10 +25,10 @@ struct Transfers::BaseOts {
   std::vector<KeyPair> pairs{};
 };
 
-Transfers::Transfers(net::Mesh& mesh, size_t parties, Method method, const Seed& public_seed,
-                     Isa isa)
+Transfers::Transfers(net::Mesh& mesh, Prg& prg, size_t parties, Method method,
+                     const Seed& public_seed)
     : postbox_(mesh),
-      hash_(public_seed, isa),
+      hash_(public_seed, prg.isa()),
       ends_(parties),
       zeros_(Hash::kBatch),
       ones_(Hash::kBatch) {
@@ -36,18 +36,18 @@ Transfers::Transfers(net::Mesh& mesh, size_t parties, Method method, const Seed&
   for (size_t peer = 0; peer < parties; ++peer) {
     if (peer != mesh.id()) peers.push_back(peer);
   }
-  const std::vector<BaseOts> bases = run_base_ots(peers);
+  const std::vector<BaseOts> bases = run_base_ots(peers, prg);
   for (const BaseOts& base : bases) {
     Ends& ends = ends_[base.peer];
     ends.offset = row_of_choices(base.choices) | kLowestBit;
     ends.sender.number = mesh.id() * parties + base.peer;
     ends.receiver.number = base.peer * parties + mesh.id();
     if (method == Method::kIknp) {
-      ends.sender.end = std::make_unique<IknpSender>(base.choices, base.chosen, isa);
-      ends.receiver.end = std::make_unique<IknpReceiver>(base.pairs, isa);
+      ends.sender.end = std::make_unique<IknpSender>(base.choices, base.chosen, prg.isa());
+      ends.receiver.end = std::make_unique<IknpReceiver>(base.pairs, prg);
     }
   }
-  if (method == Method::kSilent) start_silent(bases, public_seed, isa);
+  if (method == Method::kSilent) start_silent(bases, public_seed, prg);
 }
 
 size_t Transfers::memory_bytes(size_t parties, Method method) {
@@ -57,8 +57,9 @@ size_t Transfers::memory_bytes(size_t parties, Method method) {
   return (parties - 1) * (kMiB + 2 * (SilentEnd::memory_bytes(kStartingLpn) + main)) + main;
 }
 
-std::vector<Transfers::BaseOts> Transfers::run_base_ots(std::span<const size_t> peers) {
-  const std::vector<BaseSender> senders(ends_.size());
+std::vector<Transfers::BaseOts> Transfers::run_base_ots(std::span<const size_t> peers, Prg& prg) {
+  std::vector<BaseSender> senders;
+  while (senders.size() < ends_.size()) senders.emplace_back(prg);
   std::vector<MutableBytes> messages(ends_.size());
   for (const size_t peer : peers) {
     points_in(postbox_.to(peer, sizeof(Point)))[0] = senders[peer].offer();
@@ -69,9 +70,9 @@ std::vector<Transfers::BaseOts> Transfers::run_base_ots(std::span<const size_t> 
   std::vector<BaseOts> bases;
   for (const size_t peer : peers) {
     BaseOts& base = bases.emplace_back(BaseOts{.peer = peer});
-    system_random(base.choices);
+    prg.fill(base.choices);
     for (uint8_t& choice : base.choices) choice &= 1;
-    BaseChoice choice = choose(points_in(messages[peer])[0], base.choices);
+    BaseChoice choice = choose(points_in(messages[peer])[0], base.choices, prg);
     base.chosen = std::move(choice.keys);
     std::copy(choice.replies.begin(), choice.replies.end(),
               points_in(postbox_.to(peer, kIknpColumns * sizeof(Point))).begin());
@@ -84,7 +85,8 @@ std::vector<Transfers::BaseOts> Transfers::run_base_ots(std::span<const size_t> 
 }
 
 // SoftSpokenOT makes the stock of the starting set, and part of one epoch of that the main set's.
-void Transfers::start_silent(std::span<const BaseOts> bases, const Seed& public_seed, Isa isa) {
+void Transfers::start_silent(std::span<const BaseOts> bases, const Seed& public_seed, Prg& prg) {
+  const Isa isa = prg.isa();
   Prg public_stream(public_seed, isa);
   std::vector<Buffer<Label>> sent(bases.size());
   std::vector<Buffer<Label>> received(bases.size());
@@ -105,7 +107,7 @@ void Transfers::start_silent(std::span<const BaseOts> bases, const Seed& public_
   std::vector<Bytes> messages;
   for (size_t i = 0; i < bases.size(); ++i) {
     const BaseOts& base = bases[i];
-    received[i] = soft_spoken::receive(base.pairs, kFirst, isa, postbox_.to(base.peer, size));
+    received[i] = soft_spoken::receive(base.pairs, kFirst, prg, postbox_.to(base.peer, size));
     messages.emplace_back(postbox_.from(base.peer, size));
   }
   postbox_.exchange();

@@ -1,4 +1,8 @@
-// Random OTs between this party and every other, in both directions. Passively secure.
+// Random OTs between this party and every other, in both directions. In each, the sender gets two
+// random labels, and the receiver a random bit and the label that it names.
+//
+// Passively secure: the sender learns nothing of the bit, nor the receiver of the other label.
+// Every party makes a Transfers, and then calls run() with its demands as often as it likes.
 #pragma once
 
 #include <memory>
@@ -29,7 +33,7 @@ class Transfers {
                                         std::span<const uint64_t> choice_bits)>;
 
   // Runs the base OTs among ids 0 to parties - 1. All give the same fresh `public_seed`.
-  Transfers(net::Mesh& mesh, size_t parties, Method method, const Seed& public_seed, Isa isa);
+  Transfers(net::Mesh& mesh, Prg& prg, size_t parties, Method method, const Seed& public_seed);
 
   // Without the messages, which grow with the demands.
   static size_t memory_bytes(size_t parties, Method method);
@@ -52,8 +56,8 @@ class Transfers {
   struct BaseOts;
   using OnLabels = std::function<void(size_t demand, size_t first, std::span<const Label>)>;
 
-  std::vector<BaseOts> run_base_ots(std::span<const size_t> peers);
-  void start_silent(std::span<const BaseOts> bases, const Seed& public_seed, Isa isa);
+  std::vector<BaseOts> run_base_ots(std::span<const size_t> peers, Prg& prg);
+  void start_silent(std::span<const BaseOts> bases, const Seed& public_seed, Prg& prg);
   void correlate(std::span<const Demand> demands, const OnLabels& on_sent,
                  const OnLabels& on_received);
 

@@ -16,6 +16,15 @@ void read_block(const TextInput& line, size_t field, std::string_view what, Bloc
 
 }  // namespace
 
+std::unique_ptr<LineFiles> open_aes_lines(const FileOption& input, const FileOption& output) {
+  return LineFiles::open(input, output, TextFormat::table({"key", "block"}),
+                         [](const TextInput& line) {
+                           Block key;
+                           Block block;
+                           read_aes_line(line, key, block);
+                         });
+}
+
 void read_aes_line(const TextInput& line, Block& key, Block& block) {
   if (line.fields().size() != 2) {
     line.refuse("expected the two fields KEY BLOCK, but found {}", line.fields().size());

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "core/aes.h"
-#include "core/files/text_input.h"
+#include "task/line_files.h"
 
 namespace reprise {
 
-inline TextFormat aes_lines() { return TextFormat::table({"key", "block"}); }
+std::unique_ptr<LineFiles> open_aes_lines(const FileOption& input, const FileOption& output);
 
 void read_aes_line(const TextInput& line, Block& key, Block& block);
 

@@ -119,7 +119,7 @@ KeyFile read_share(const fs::path& folder, const KeyFormat& format, size_t party
   return file;
 }
 
-std::optional<fs::path> any_share(const Options::Given& given) {
+std::optional<fs::path> any_share(const GivenOptions& given) {
   if (!given.contains("keys")) return std::nullopt;
   for (size_t party = 0; party < kMostShares; ++party) {
     fs::path path = fs::path(given.at("keys")) / share_file_name(party);
@@ -128,17 +128,17 @@ std::optional<fs::path> any_share(const Options::Given& given) {
   return std::nullopt;
 }
 
-void refuse_key_file_as_output(const Options& options, std::vector<std::string> public_names) {
-  if (!options.has("output")) return;
-  const fs::path output = options.text("output");
-  std::vector<fs::path> folders = {output.parent_path()};
-  if (options.has("keys")) folders.emplace_back(options.text("keys"));
+void refuse_key_file_as_output(const FileOption& output, const std::optional<fs::path>& keys,
+                               std::vector<std::string> public_names) {
+  if (!output) return;
+  std::vector<fs::path> folders = {output->parent_path()};
+  if (keys) folders.push_back(*keys);
   std::vector<std::string> names = std::move(public_names);
   for (size_t party = 0; party < kMostShares; ++party) names.push_back(share_file_name(party));
   for (const fs::path& folder : folders) {
     for (const std::string& name : names) {
       std::error_code missing;
-      if (fs::equivalent(folder / name, output, missing)) {
+      if (fs::equivalent(folder / name, *output, missing)) {
         fail(Fault::kUsage, "--output would overwrite {}, a file of the key set",
              (folder / name).string());
       }
@@ -148,7 +148,14 @@ void refuse_key_file_as_output(const Options& options, std::vector<std::string> 
 
 std::string name_of_key_set(const Digest& key_set) { return to_hex(Bytes(key_set).first(16)); }
 
-Option force_option() { return Option::flag("force", "Replace key files that exist"); }
+bool force_option(const Options& options) {
+  return options.flag("force", "Replace key files that exist");
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path, unreadable);
+}
 
 KeySetWriter::KeySetWriter(fs::path folder, const std::vector<std::string>& names, bool force)
     : folder_(std::move(folder)), protected_names_(force ? std::vector<std::string>() : names) {
@@ -181,6 +188,11 @@ OutputFile& KeySetWriter::draft(const std::string& name, OutputFile::Access acce
   fs::create_directories(folder_, error);
   if (error) fail(Fault::kSystem, "cannot make {}: {}", folder_.string(), error.message());
   return drafts_.emplace_back(folder_ / name, access);
+}
+
+void KeySetWriter::draft_share(const KeyFormat& format, const KeyLabel& label, Bytes payload) {
+  write_key_file(draft(share_file_name(label.party), OutputFile::Access::kOwnerOnly), format, label,
+                 payload);
 }
 
 void KeySetWriter::commit(net::Mesh& mesh) {

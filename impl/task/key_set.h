@@ -32,6 +32,10 @@ struct KeyLabel {
   uint32_t parties = 1;
 };
 
+inline KeyLabel label_of_share(const Digest& key_set, size_t party, size_t parties) {
+  return {key_set, static_cast<uint32_t>(party), static_cast<uint32_t>(parties)};
+}
+
 struct KeyFile {
   KeyLabel label;
   uint32_t version;
@@ -52,16 +56,21 @@ KeyFile read_share(const std::filesystem::path& folder, const KeyFormat& format,
                    size_t parties);
 
 // For Task::implied_options: a readable share in --keys. A party's host may have only its own.
-std::optional<std::filesystem::path> any_share(const Options::Given& given);
+std::optional<std::filesystem::path> any_share(const GivenOptions& given);
 
 // A key set cannot be made again, so --output must not be a share or a public file of one.
-void refuse_key_file_as_output(const Options& options, std::vector<std::string> public_names);
+void refuse_key_file_as_output(const FileOption& output,
+                               const std::optional<std::filesystem::path>& keys,
+                               std::vector<std::string> public_names);
 
 // As messages and handshakes show a key set.
 std::string name_of_key_set(const Digest& key_set);
 
-// --force
-Option force_option();
+// Declares --force.
+bool force_option(const Options& options);
+
+// Whether a file that a folder may lack is there. One that cannot be looked at is not.
+bool is_there(const std::filesystem::path& path);
 
 // One role's files of a key set.
 class KeySetWriter {
@@ -72,6 +81,8 @@ class KeySetWriter {
 
   // Makes the folder if need be. The file stays invisible until commit().
   OutputFile& draft(const std::string& name, OutputFile::Access access);
+  // The file of the party that the label names, for its owner's eyes only.
+  void draft_share(const KeyFormat& format, const KeyLabel& label, Bytes payload);
 
   // Shows the files once every role has its own on disk. A role without files calls this too.
   void commit(net::Mesh& mesh);

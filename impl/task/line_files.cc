@@ -2,10 +2,9 @@
 
 namespace reprise {
 
-std::unique_ptr<LineFiles> LineFiles::open(const Options& options, const TextFormat& format,
+std::unique_ptr<LineFiles> LineFiles::open(const FileOption& input, const FileOption& output,
+                                           const TextFormat& format,
                                            const std::function<void(const TextInput&)>& check) {
-  const auto input = options.file("input");
-  const auto output = options.file("output");
   if (!input && !output) return nullptr;
   if (!input) fail(Fault::kUsage, "--output needs --input; leave out both for a benchmark");
 

@@ -7,6 +7,7 @@
 #include "core/files/output_file.h"
 #include "core/files/text_input.h"
 #include "task/options.h"
+#include "task/session.h"
 
 namespace reprise {
 
@@ -14,7 +15,8 @@ class LineFiles {
  public:
   // Null if neither option is given: a benchmark. Otherwise runs `check` on every line first, so
   // that a bad one is refused before any party connects and yet memory stays flat.
-  static std::unique_ptr<LineFiles> open(const Options& options, const TextFormat& format,
+  static std::unique_ptr<LineFiles> open(const FileOption& input, const FileOption& output,
+                                         const TextFormat& format,
                                          const std::function<void(const TextInput&)>& check);
 
   LineFiles(const std::filesystem::path& input, const TextFormat& format,
@@ -30,5 +32,10 @@ class LineFiles {
   OutputFile output_;
   size_t lines_;
 };
+
+// After the last line: commits the output, or marks a benchmark as verified.
+inline void conclude(Session& session, LineFiles* files) {
+  files != nullptr ? files->output().commit() : session.mark_verified();
+}
 
 }  // namespace reprise

@@ -1,72 +1,99 @@
-// A task's options: as it declares them, and as checked values.
+// A task's options are the fields of a struct. Each is declared once, by its initialiser:
+//
+//   struct SumOptions : Options {
+//     size_t count = integer("count", 1000, 1, 1'000'000, "Values to add");
+//     FileOption input = input_file("input", "party", "One value on each line");
+//   };
+//
+// The struct is built twice: to learn what it declares, and from the checked values of a run. A
+// struct that several tasks share is their base, or a field such as `KeyOptions key{*this}`.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <map>
+#include <functional>
 #include <optional>
-#include <string>
-#include <variant>
-#include <vector>
+
+#include "task/option_values.h"
 
 namespace reprise {
 
-using OptionValue = std::variant<std::monostate, bool, int64_t, double, std::string>;
-
-struct Option {
-  enum class Type { kInteger, kNumber, kText, kChoice, kFlag, kInputFile, kOutputFile };
-
-  static Option integer(std::string name, int64_t fallback, int64_t min, int64_t max,
-                        std::string help);
-  static Option number(std::string name, double fallback, double min, double max, std::string help);
-  static Option text(std::string name, std::string fallback, std::string help);
-  // The first choice is the default.
-  static Option choice(std::string name, std::vector<std::string> choices, std::string help);
-  static Option flag(std::string name, std::string help);
-  // The owner is "public", or who may see the file: a role, or one party such as "party-1".
-  static Option input_file(std::string name, std::string owner, std::string help);
-  static Option output_file(std::string name, std::string owner, std::string help);
-
-  Option required() &&;
-  Option optional() &&;  // has no value unless it is given
-  // A flag by which a role's operator allows something. The handshake does not compare it, and
-  // whoever starts all roles at once has given it.
-  Option consent() &&;
-  bool is_file() const { return type == Type::kInputFile || type == Type::kOutputFile; }
-
-  std::string name;
-  Type type;
-  std::string help;
-  OptionValue fallback{};
-  OptionValue min{};
-  OptionValue max{};
-  std::vector<std::string> choices{};
-  std::string owner{};
-  bool is_required = false;
-  bool is_consent = false;
+// A path, if one was given.
+struct FileOption : std::optional<std::filesystem::path> {
+  std::string name;  // of the option, for messages
 };
 
 class Options {
  public:
-  using Given = std::map<std::string, std::string>;
+  // Gives a declared option its value.
+  using Source = std::function<OptionValue(const Option&)>;
 
-  // Fills in defaults. Refuses a bad value, and an output that would replace an input.
-  Options(const std::vector<Option>& declared, const Given& given);
+  explicit Options(Source source) : source_(std::move(source)) {}
 
-  size_t count(const std::string& name) const;  // an integer declared with min >= 0
-  double number(const std::string& name) const { return std::get<double>(value(name)); }
-  bool flag(const std::string& name) const { return std::get<bool>(value(name)); }
-  const std::string& text(const std::string& name) const;
-  std::optional<std::filesystem::path> file(const std::string& name) const;
-  const OptionValue& value(const std::string& name) const { return values_.at(name); }
-  bool has(const std::string& name) const;  // a value, given or by default
-  bool declares(const std::string& name) const { return values_.contains(name); }
+  // No integer is negative. An optional one has no value unless it is given.
+  size_t integer(std::string name, int64_t fallback, int64_t min, int64_t max,
+                 std::string help) const;
+  std::optional<size_t> optional_integer(std::string name, int64_t min, int64_t max,
+                                         std::string help) const;
+  size_t required_integer(std::string name, int64_t min, int64_t max, std::string help) const;
+  // --parties. A task that declares it has that many.
+  size_t party_count(int64_t fewest, int64_t most, std::string help) const;
+  double number(std::string name, double fallback, double min, double max, std::string help) const;
+
+  std::string text(std::string name, std::string fallback, std::string help) const;
+  std::optional<std::string> optional_text(std::string name, std::string help) const;
+
+  // The first choice is the default. The second form gives each a meaning.
+  std::string choice(std::string name, std::vector<std::string> choices, std::string help) const;
+  template <class Meaning>
+  Meaning choice(std::string name, const std::vector<std::pair<std::string, Meaning>>& meanings,
+                 std::string help) const {
+    std::vector<std::string> choices;
+    choices.reserve(meanings.size());
+    for (const auto& meaning : meanings) choices.push_back(meaning.first);
+    return meanings[place_of_choice(std::move(name), choices, std::move(help))].second;
+  }
+
+  bool flag(std::string name, std::string help) const;
+  // A flag by which a role's operator allows something. The handshake does not compare it, and
+  // whoever starts all roles at once has given it.
+  bool consent(std::string name, std::string help) const;
+
+  // The owner is "public", or who may see the file: a role, or one party such as "party-1".
+  enum class Need { kOptional, kRequired };
+  FileOption input_file(std::string name, std::string owner, std::string help,
+                        Need need = Need::kOptional) const;
+  FileOption output_file(std::string name, std::string owner, std::string help,
+                         Need need = Need::kOptional) const;
+
+  // Options declared through the result have this before their help.
+  Options noting(std::string note) const;
 
  private:
-  std::map<std::string, OptionValue> values_;
+  size_t place_of_choice(std::string name, const std::vector<std::string>& choices,
+                         std::string help) const;
+  FileOption file(Option option, std::string owner, Need need) const;
+
+  Source source_;
 };
 
-// As it would be typed.
-std::string to_text(const OptionValue& value);
+template <class Fields>
+Fields fields_from(Options::Source source) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"  // Options may be the base of a base
+  return Fields{Options(std::move(source))};
+#pragma GCC diagnostic pop
+}
+
+template <class Fields>
+std::vector<Option> declared_by() {
+  std::vector<Option> declared;
+  fields_from<Fields>([&](const Option& option) { return declared.emplace_back(option).fallback; });
+  return declared;
+}
+
+template <class Fields>
+Fields fields_of(const OptionValues& values) {
+  return fields_from<Fields>([values](const Option& option) { return values.at(option.name); });
+}
 
 }  // namespace reprise

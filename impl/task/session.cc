@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "core/adversary.h"
 #include "core/error.h"
 #include "core/files/text_input.h"
 
@@ -19,7 +20,10 @@ Cost& Cost::operator+=(const Cost& other) {
 }
 
 Session::Session(net::Setup setup, Isa isa)
-    : parties_(setup.parties), isa_(isa), network_(net::connect(std::move(setup))) {}
+    : parties_(setup.parties), network_(net::connect(std::move(setup))) {
+  while (generators_.size() < network_.lanes.size()) generators_.push_back(Prg::from_system(isa));
+  expose("generator", generators_.front());
+}
 
 size_t Session::announced(const std::string& field) const {
   const auto term = network_.terms.find(field);

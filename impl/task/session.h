@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/isa.h"
+#include "core/random.h"
 #include "net/connect.h"
 
 namespace reprise {
@@ -42,8 +42,10 @@ class Session {
 
   size_t id() const { return network_.lanes.front().id(); }
   size_t parties() const { return parties_; }
-  Isa isa() const { return isa_; }
+  Isa isa() const { return generators_.front().isa(); }
   net::Mesh& mesh(size_t lane = 0) { return network_.lanes.at(lane); }
+  // This role's private randomness.
+  Prg& prg(size_t lane = 0) { return generators_.at(lane); }
 
   // A number that some role announced in the handshake.
   size_t announced(const std::string& field) const;
@@ -74,9 +76,10 @@ class Session {
   void charge(const std::string& phase, bool timed, uint64_t rounds);
 
   size_t parties_;
-  Isa isa_;
+
   Clock::time_point start_ = Clock::now();
   net::Network network_;
+  std::vector<Prg> generators_;
   Cost charged_;
   Record record_;
 };

@@ -1,4 +1,5 @@
-// A task is one protocol run by its roles. This is all that a paper gives to reprise-party.
+// A task is one protocol run by its roles: its options, its metrics, and a Job that plays one role.
+// program.h makes a program of a list of them. docs/library.md says how to write one.
 #pragma once
 
 #include <functional>
@@ -40,26 +41,49 @@ struct Metric {
   std::string help;
 };
 
+// A function from a task's struct of options to its job, such as job_of<SumJob, SumOptions>.
+class JobMaker {
+ public:
+  template <class Fields>
+  JobMaker(std::unique_ptr<Job> (*make)(const Fields&))
+      : options_(declared_by<Fields>()),
+        make_([make](const OptionValues& values) { return make(fields_of<Fields>(values)); }) {}
+
+  const std::vector<Option>& options() const { return options_; }
+  std::unique_ptr<Job> operator()(const OptionValues& values) const { return make_(values); }
+
+ private:
+  std::vector<Option> options_;
+  std::function<std::unique_ptr<Job>(const OptionValues&)> make_;
+};
+
+template <class ConcreteJob, class Fields>
+std::unique_ptr<Job> job_of(const Fields& options) {
+  return std::make_unique<ConcreteJob>(options);
+}
+
 struct Task {
   std::string name;
   std::string summary;
   std::string security{};
-  // If these differ, the task declares an option "parties".
-  size_t fewest_parties = 1;
-  size_t most_parties = 1;
+  size_t parties = 1;                      // unless its options declare a party_count()
   std::vector<std::string> other_roles{};  // their ids follow the parties'
-  std::vector<Option> options;
-  std::vector<Metric> metrics;
-  std::function<std::unique_ptr<Job>(const Options&)> make_job;
+  std::vector<Metric> metrics{};
+  JobMaker make_job;
   // Values that the given files imply for options left out, such as the party count of a key set.
-  std::function<Options::Given(const Options::Given&)> implied_options{};
+  std::function<GivenOptions(const GivenOptions&)> implied_options{};
   // Whether the other roles need party 0's host, because they reach it over loopback.
   bool others_beside_party_0 = false;
+
+  const std::vector<Option>& options() const { return make_job.options(); }
 };
 
-template <class ConcreteJob>
-std::unique_ptr<Job> job_of(const Options& options) {
-  return std::make_unique<ConcreteJob>(options);
+// Lists of tasks or of metrics, end to end.
+template <class Item>
+std::vector<Item> joined(std::initializer_list<std::vector<Item>> lists) {
+  std::vector<Item> all;
+  for (const std::vector<Item>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
 }
 
 }  // namespace reprise

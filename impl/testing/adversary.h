@@ -25,7 +25,7 @@ class Adversary {
 
   // For a step that exposes a Value. What the action itself does is not exposed.
   template <class Value>
-  void at(std::string step, std::function<void(Value&)> action) {
+  void at(std::string step, const std::function<void(Value&)>& action) {
     const auto untyped = [action](void* value) { action(*static_cast<Value*>(value)); };
     actions_.push_back({std::move(step), typeid(Value), untyped});
   }

@@ -7,8 +7,11 @@ namespace reprise::testing {
 
 Pin::Pin(uint8_t seed) : stream_(Seed{seed}, select_isa()) {
   adversary_.at<net::Exchange>("exchange", [this](net::Exchange& exchange) { trace(exchange); });
-  adversary_.at<MutableBytes>("system randomness",
-                              [this](MutableBytes& out) { stream_.fill(out); });
+  adversary_.at<MutableBytes>("system randomness", [this](MutableBytes& out) { prg_->fill(out); });
+  adversary_.at<Prg>("generator", [this](Prg& of_session) {
+    of_session = std::move(stream_);
+    prg_ = &of_session;
+  });
 }
 
 std::string Pin::hash() const { return to_hex(Bytes(sent_).first(8)); }

@@ -14,6 +14,9 @@ class Pin {
  public:
   explicit Pin(uint8_t seed);
 
+  // The seeded generator. A session takes it for its own, and the system seems to draw from it too.
+  Prg& prg() { return *prg_; }
+
   // Leaves out the handshake, which names the build, and a benchmark's phase "check", in which an
   // oracle may draw from another library's generator.
   std::string hash() const;
@@ -23,6 +26,7 @@ class Pin {
 
   Adversary adversary_;
   Prg stream_;
+  Prg* prg_ = &stream_;
   Digest sent_{};
 };
 

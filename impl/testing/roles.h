@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "net/connect.h"
+#include "net/local.h"
 
 namespace reprise::testing {
 
-// One for each role, listening on a port that the system chose. Change them before running.
-std::vector<net::Setup> loopback_setups(size_t parties, size_t other_roles = 0);
+using net::loopback_setups;
 
 // Runs every role at once, and gives error_of() for each.
 std::vector<std::string> errors_of_roles(std::vector<net::Setup> setups,

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <numeric>
 #include <sstream>
 
@@ -25,6 +26,12 @@ std::mt19937_64 seeded_generator() {
 
 void fill_randomly(std::mt19937_64& generator, MutableBytes out) {
   for (uint8_t& byte : out) byte = static_cast<uint8_t>(generator());
+}
+
+Prg& prg(Isa isa) {
+  thread_local std::map<Isa, Prg> generators;
+  if (!generators.contains(isa)) generators.emplace(isa, Prg::from_system(isa));
+  return generators.at(isa);
 }
 
 size_t sample_size(size_t usual) {

@@ -9,12 +9,16 @@
 #include <vector>
 
 #include "core/bytes.h"
+#include "core/random.h"
 
 namespace reprise::testing {
 
 // Seeded by REPRISE_TEST_SEED, or by a fixed number. It prints the seed once.
 std::mt19937_64 seeded_generator();
 void fill_randomly(std::mt19937_64& generator, MutableBytes out);
+
+// This thread's generator on that tier, which no seed controls.
+Prg& prg(Isa isa = select_isa());
 
 // The size of a statistical test's sample: `usual`, or ten times that under REPRISE_LARGE_SAMPLES.
 size_t sample_size(size_t usual);

@@ -1,5 +1,8 @@
 #include "threshold/checks.h"
 
+#include <array>
+
+#include "core/adversary.h"
 #include "core/error.h"
 
 namespace reprise::threshold {
@@ -18,7 +21,9 @@ std::string_view finding_of(Check check) {
 }  // namespace
 
 void enforce(Check check, bool passed) {
-  if (!passed) fail(Fault::kProtocol, "a party cheated: {}", finding_of(check));
+  constexpr std::array kNames = {"degree", "products", "opening", "logarithm"};
+  if (passes(kNames.at(static_cast<size_t>(check)), passed)) return;
+  fail(Fault::kProtocol, "a party cheated: {}", finding_of(check));
 }
 
 }  // namespace reprise::threshold

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "threshold/curve_fields.h"
+#include "threshold/fields.h"
 #include "threshold/shares.h"
 
 namespace reprise::threshold {

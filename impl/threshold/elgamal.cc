@@ -75,6 +75,7 @@ Shares<F> is_in_range(ShamirMpc<F>& mpc, const std::vector<uint64_t>& z, const S
 
 }  // namespace
 
+// (c, d) = (r G, r h + x G)
 ElGamal::Row ElGamal::encrypt(const PublicKey& key, std::span<const uint64_t> plaintexts,
                               Prg& prg) {
   const ScalarField one = ScalarField::of(1);
@@ -100,9 +101,10 @@ void ElGamal::add(Row& sum, const Row& addend) {
   }
 }
 
+// A shared s, and h = s G opened.
 template <class F>
-typename ThresholdElGamal<F>::Key ThresholdElGamal<F>::generate_key(ShamirMpc<F>& mpc,
-                                                                    size_t /*bits*/) {
+typename ThresholdElGamal<F>::Key ThresholdElGamal<F>::generate_key(
+    ShamirMpc<F>& mpc, const DecryptionParameters& /*parameters*/) {
   if constexpr (std::is_same_v<F, BaseField>) {
     const SharedBits<F> bits = mpc.random_bits(kSecretShares, 1);
     Key key{open_points(mpc, multiply_points(mpc, bits, {&generator(), 1})).front(), {}};
@@ -116,14 +118,17 @@ typename ThresholdElGamal<F>::Key ThresholdElGamal<F>::generate_key(ShamirMpc<F>
 }
 
 template <class F>
-size_t ThresholdElGamal<F>::memory_bytes(size_t parties, size_t bits, size_t count) {
-  return LogarithmSearch::memory_bytes(parties, search_limit(bits), count);
+size_t ThresholdElGamal<F>::table_bytes(size_t parties, const DecryptionParameters& parameters) {
+  return LogarithmSearch::memory_bytes(parties, search_limit(parameters.bits), parameters.count);
 }
 
 template <class F>
-ThresholdElGamal<F>::ThresholdElGamal(ShamirMpc<F>& mpc, const Shares<F>& secret, size_t bits,
-                                      size_t count)
-    : mpc_(mpc), secret_(secret), bits_(bits), search_(mpc.mesh(), search_limit(bits), count) {
+ThresholdElGamal<F>::ThresholdElGamal(ShamirMpc<F>& mpc, const Shares<F>& secret,
+                                      const DecryptionParameters& parameters)
+    : mpc_(mpc),
+      secret_(secret),
+      bits_(parameters.bits),
+      search_(mpc.mesh(), search_limit(parameters.bits), parameters.count) {
   mpc.adopt(secret);
 }
 
@@ -145,17 +150,20 @@ template <class F>
 Decrypted<F> ThresholdElGamal<F>::decrypt_batch(Batch batch) {
   const uint64_t xmax = largest_plaintext(bits_);
   const size_t width = bits_ + kBlindingBits;
+  // r = r1 + r2, whose distribution is a triangle, and the coin that flips x
   const SharedBits<F> coins = mpc_.random_bits(2 * width + 1, batch.size());
   const Shares<F>& flip = coins.back();
   const SharedBits<F> r =
       SharedIntegers<F>::add(mpc_, {&coins[0], &coins[width]}, {&coins[width], &coins[2 * width]});
 
+  // z = y + r, from the point Z = z G
   std::vector<uint64_t> z;
   for (const auto& found : search_.find(open_blinded(mpc_, batch, secret_, xmax, flip, r))) {
     if (!found) return {{}, z.size()};
     z.push_back(*found);
   }
 
+  // y = z - r,  x = y + flip (xmax - 2y)
   const Shares<F> y = elements_of<F>(z) - value_of(r);
   const Shares<F> x = y + mpc_.multiply(flip * (F::of(xmax) - y - y));
   const Values<F> in_range = mpc_.open(is_in_range(mpc_, z, r, xmax));

@@ -1,4 +1,13 @@
 // Additive ElGamal on secp256k1: Algorithm 1, decrypted into shares by Algorithm 5.
+//
+//   public key h = s G,    ciphertext (c, d) = (r G, r h + x G),    d - s c = x G
+//
+// The committee never opens x G. It opens (y + r) G, where r is 20 bits longer than x and y is x or
+// xmax - x by a secret coin, finds that logarithm in the clear, and takes r off under sharing.
+//
+// Secure with abort against a malicious minority, under DDH. The scheme is CPA-secure only. Every
+// party calls generate_key(), makes a ThresholdElGamal of its share, and calls decrypt() on the
+// same rows.
 #pragma once
 
 #include "threshold/logarithm.h"
@@ -42,12 +51,13 @@ class ThresholdElGamal : public ElGamal {
   static constexpr size_t kSecretShares = std::is_same_v<F, BaseField> ? kMostFactorBits : 1;
   static constexpr size_t kBatch = 64;
 
-  // The key does not depend on the plaintexts' bits.
-  static Key generate_key(ShamirMpc<F>& mpc, size_t bits);
-  static size_t memory_bytes(size_t parties, size_t bits, size_t count);
+  // The key does not depend on the parameters.
+  static Key generate_key(ShamirMpc<F>& mpc, const DecryptionParameters& parameters);
 
-  // Builds the table for `count` plaintexts below 2^bits.
-  ThresholdElGamal(ShamirMpc<F>& mpc, const Shares<F>& secret, size_t bits, size_t count);
+  // What the constructor allocates for the table of baby steps, which it builds.
+  static size_t table_bytes(size_t parties, const DecryptionParameters& parameters);
+  ThresholdElGamal(ShamirMpc<F>& mpc, const Shares<F>& secret,
+                   const DecryptionParameters& parameters);
 
   // Opens, of each ciphertext, the blinded point and whether the plaintext is in range.
   Decrypted<F> decrypt(std::span<const Row> rows);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "threshold/curve_fields.h"
+#include "threshold/fields.h"
 
 namespace reprise::threshold {
 namespace {
@@ -33,6 +33,7 @@ Shares<F> difference(ShamirMpc<F>& mpc, std::vector<uint64_t> minuends, const Sh
 
 }  // namespace
 
+// With u = a xor b = a + b - 2ab:  sum = u xor carry,  and the next carry is ab + u * carry.
 template <class F>
 SharedBits<F> SharedIntegers<F>::add(ShamirMpc<F>& mpc, const SharedBits<F>& a,
                                      const SharedBits<F>& b) {
@@ -69,6 +70,7 @@ Shares<F> SharedIntegers<F>::is_below(ShamirMpc<F>& mpc, const SharedBits<F>& bi
     const size_t pairs = below.size() / 2;
     std::vector<Products<F>> gates;
     gates.reserve(2 * pairs);
+    // below = below_high + equal_high * below_low,  equal = equal_high * equal_low
     for (size_t i = 0; i < pairs; ++i) gates.push_back(equal[2 * i + 1] * below[2 * i]);
     // Nothing asks whether the lowest run is equal.
     for (size_t i = 1; i < pairs; ++i) gates.push_back(equal[2 * i + 1] * equal[2 * i]);
@@ -121,6 +123,7 @@ SharedBits<LweField> random_below_prime(ShamirMpc<LweField>& mpc, size_t lanes) 
   return bits;
 }
 
+// Opens c = x + r mod p. Then x = c - r if r <= c, and c + p - r otherwise.
 Shares<LweField> remainder(ShamirMpc<LweField>& mpc, const Shares<LweField>& shares, size_t width) {
   const SharedBits<LweField> mask = random_below_prime(mpc, shares.size());
   const std::vector<uint64_t> masked = low_words(mpc.open(shares + value_of(mask)));

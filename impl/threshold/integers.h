@@ -1,7 +1,9 @@
 // Shared field elements as integers: addition of bits, comparison and remainders.
+//
+// Each function works on every lane at once, and has ShamirMpc's security. What it opens is masked.
 #pragma once
 
-#include "threshold/lwe_field.h"
+#include "threshold/fields.h"
 #include "threshold/shamir_mpc.h"
 
 namespace reprise::threshold {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/adversary.h"
 #include "net/broadcast.h"
 #include "threshold/checks.h"
 
@@ -102,7 +103,9 @@ std::vector<std::optional<uint64_t>> LogarithmSearch::find(std::span<const Point
       own[i] =
           search_own_blocks(points[i], first, std::min(blocks_, first + wave)).value_or(kNotFound);
     }
-    const std::vector<uint8_t> claims = net::broadcast(mesh_, bytes_of(own));
+    MutableBytes message = mutable_bytes_of(own);
+    expose("logarithms", message);
+    const std::vector<uint8_t> claims = net::broadcast(mesh_, message);
     for (size_t place = 0; place < mesh_.size() * points.size(); ++place) {
       uint64_t claim = 0;
       std::memcpy(&claim, &claims[place * sizeof claim], sizeof claim);

@@ -1,5 +1,9 @@
 // Algorithm 4, baby steps and giant steps in the clear, with the giant steps dealt out among the
 // parties. One table serves all the points of a run.
+//
+// It finds z with Z = z G as z = i * giant +- j, where the table has x(j G) and a party walks Z - i
+// * giant * G. The points are public. Every claim is broadcast and checked, so a cheat can only
+// keep one back.
 #pragma once
 
 #include "core/buffer.h"

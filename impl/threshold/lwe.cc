@@ -10,20 +10,25 @@ namespace {
 
 using Polynomial = Lwe::Polynomial;
 
-const math::NegacyclicNtt& ntt() {
-  static const math::NegacyclicNtt transform(math::WordField(LweField::kPrime), Lwe::kDegree);
+const math::Ntt<uint64_t>& ntt() {
+  static const auto transform =
+      math::Ntt<uint64_t>::negacyclic(math::Modulus(LweField::kPrime), Lwe::kDegree, select_isa());
   return transform;
 }
 
+std::span<uint64_t> words_of(Polynomial& a) {
+  return {reinterpret_cast<uint64_t*>(a.data()), a.size()};
+}
+
 Polynomial transformed(Polynomial a) {
-  ntt().forward({reinterpret_cast<uint64_t*>(a.data()), a.size()});
+  ntt().forward(words_of(a));
   return a;
 }
 
 Polynomial times_transformed(Polynomial a, const Polynomial& b) {
-  ntt().multiply_by_transformed({reinterpret_cast<uint64_t*>(a.data()), a.size()},
-                                {reinterpret_cast<const uint64_t*>(b.data()), b.size()});
-  return a;
+  Polynomial product = scaled(transformed(std::move(a)), b);
+  ntt().inverse(words_of(product));
+  return product;
 }
 
 // Half a sum of signs is the centred binomial.
@@ -57,6 +62,7 @@ Polynomial Lwe::noise(Prg& prg) {
   return elements_of<LweField>(coins) + -LweField::of(kNoiseCoins / 2);
 }
 
+// (u, v) = (a f + g, b f + h + d x)
 Lwe::Row Lwe::encrypt(const PublicKey& key, std::span<const uint64_t> plaintexts, Prg& prg) {
   Polynomial x = elements_of<LweField>(plaintexts);
   x.resize(kDegree);
@@ -71,21 +77,24 @@ void Lwe::add(Row& sum, const Row& addend) {
   sum.v = std::move(sum.v) + addend.v;
 }
 
-ThresholdLwe::Key ThresholdLwe::generate_key(ShamirMpc<Field>& mpc, size_t bits) {
+// Shared s and e, a public coin a, and b = a s + e opened. The product is local, since a is public.
+ThresholdLwe::Key ThresholdLwe::generate_key(ShamirMpc<Field>& mpc,
+                                             const DecryptionParameters& parameters) {
   const Shares<Field> s = shared_noise(mpc);
   Prg coins = mpc.public_stream();
   const Polynomial a = sample<Field>(coins, kDegree);
   const Shares<Field> e = shared_noise(mpc);
-  return {{bits, a, mpc.open(times_transformed(s, transformed(a)) + e)}, s};
+  return {{parameters.bits, a, mpc.open(times_transformed(s, transformed(a)) + e)}, s};
 }
 
-ThresholdLwe::ThresholdLwe(ShamirMpc<Field>& mpc, const Shares<Field>& secret, size_t bits,
-                           size_t /*count*/)
-    : mpc_(mpc), transformed_secret_(transformed(secret)), bits_(bits) {
+ThresholdLwe::ThresholdLwe(ShamirMpc<Field>& mpc, const Shares<Field>& secret,
+                           const DecryptionParameters& parameters)
+    : mpc_(mpc), transformed_secret_(transformed(secret)), bits_(parameters.bits) {
   mpc.adopt(secret);
 }
 
 Decrypted<LweField> ThresholdLwe::decrypt(std::span<const Row> rows) {
+  // v - u s = d x + noise
   Shares<Field> noisy;
   for (const Row& row : rows) {
     append(noisy, slice(row.v - times_transformed(row.u, transformed_secret_), 0, row.size()));

@@ -1,7 +1,17 @@
 // The Ring-LWE scheme of Algorithm 6, in Z_p[x] / (x^2048 + 1) with plaintexts modulo m = 2^bits.
+//
+//   public key (a, b = a s + e),    ciphertext (u, v) = (a f + g, b f + h + d x),    v - u s = d x
+//   + noise
+//
+// where s, e, f, g and h are small and d = (p - 1) / m. Decryption is linear on shares of s up to
+// the rounding, which is done under sharing too.
+//
+// Secure with abort against a malicious minority, under Ring-LWE. The scheme is CPA-secure only.
+// Every party calls generate_key(), makes a ThresholdLwe of its share, and calls decrypt() on the
+// same rows.
 #pragma once
 
-#include "threshold/lwe_field.h"
+#include "threshold/fields.h"
 #include "threshold/scheme.h"
 #include "threshold/shamir_mpc.h"
 
@@ -54,10 +64,13 @@ class ThresholdLwe : public Lwe {
   static constexpr size_t kSecretShares = kDegree;
   static constexpr size_t kBatch = kDegree;
 
-  static Key generate_key(ShamirMpc<Field>& mpc, size_t bits);
-  static size_t memory_bytes(size_t /*parties*/, size_t /*bits*/, size_t /*count*/) { return 0; }
+  static Key generate_key(ShamirMpc<Field>& mpc, const DecryptionParameters& parameters);
+  static size_t table_bytes(size_t /*parties*/, const DecryptionParameters& /*parameters*/) {
+    return 0;
+  }
 
-  ThresholdLwe(ShamirMpc<Field>& mpc, const Shares<Field>& secret, size_t bits, size_t count);
+  ThresholdLwe(ShamirMpc<Field>& mpc, const Shares<Field>& secret,
+               const DecryptionParameters& parameters);
 
   // Opens only masked values: never the noise, which would give away the key.
   Decrypted<Field> decrypt(std::span<const Row> rows);

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/adversary.h"
+#include "core/error.h"
 #include "net/broadcast.h"
-#include "threshold/curve_fields.h"
-#include "threshold/lwe_field.h"
+#include "threshold/fields.h"
 
 namespace reprise::threshold {
 namespace {
@@ -28,12 +29,21 @@ F lagrange(const std::vector<size_t>& points, size_t index, size_t at) {
 
 }  // namespace
 
+std::vector<uint8_t> publish_shares(net::Mesh& mesh, MutableBytes own) {
+  expose("shares to open", own);
+  return net::exchange_with_all(mesh, own);
+}
+
 template <class F>
-Shamir<F>::Shamir(net::Mesh& mesh, Isa isa)
-    : mesh_(mesh), isa_(isa), private_stream_(random_seed(), isa), seeded_(degree() * kBlock) {
+Shamir<F>::Shamir(net::Mesh& mesh, Prg& prg)
+    : mesh_(mesh), private_stream_(prg.fork()), seeded_(degree() * kBlock) {
+  if (parties() < kFewestParties || parties() > kMostParties) {
+    fail(Fault::kUsage, "a committee has {} to {} parties, not {}", kFewestParties, kMostParties,
+         parties());
+  }
   Values<Seed> given(degree());
   Values<Seed> taken(degree());
-  system_random(mutable_bytes_of(given));
+  prg.fill(mutable_bytes_of(given));
   std::vector<net::Outgoing> outgoing;
   std::vector<net::Incoming> incoming;
   std::vector<size_t> fixed_points = {0};
@@ -43,8 +53,8 @@ Shamir<F>::Shamir(net::Mesh& mesh, Isa isa)
     fixed_points.push_back(after(i + 1) + 1);
   }
   mesh.exchange(outgoing, incoming);
-  for (const Seed& seed : given) streams_to_.emplace_back(seed, isa);
-  for (const Seed& seed : taken) streams_from_.emplace_back(seed, isa);
+  for (const Seed& seed : given) streams_to_.emplace_back(seed, isa());
+  for (const Seed& seed : taken) streams_from_.emplace_back(seed, isa());
 
   std::vector<size_t> all_points(parties());
   std::iota(all_points.begin(), all_points.end(), 1);
@@ -58,15 +68,19 @@ Shamir<F>::Shamir(net::Mesh& mesh, Isa isa)
   }
 }
 
+// Party i deals f_i, and party j gets f_i(j + 1). For products, f_i(0) = lambda_i * a_i * b_i with
+// Lagrange's coefficient for all n points, so the sum of the f_i shares a * b at degree t.
 template <class F>
-Shares<F> Shamir<F>::deal(Dealing dealing, const Values<F>& own) {
+Shares<F> Shamir<F>::deal(Dealing dealing, const Values<F>& values) {
+  Deal<F> deal{dealing, values};
+  expose("deal", deal);
+  const std::span<const F> own = deal.values;
   const size_t stride = dealing == Dealing::kInputs ? own.size() : 0;
   Shares<F> shares(own.size() + (parties() - 1) * stride);
   constexpr size_t kPerMessage = kMessageBytes / sizeof(F);
   for (size_t first = 0; first < own.size(); first += kPerMessage) {
     const size_t count = std::min(kPerMessage, own.size() - first);
-    split(std::span(own).subspan(first, count),
-          dealing == Dealing::kProducts ? product_weights_ : weights_,
+    split(own.subspan(first, count), dealing == Dealing::kProducts ? product_weights_ : weights_,
           &shares[mesh_.id() * stride + first]);
     exchange(count);
     for (size_t distance = 1; distance < parties(); ++distance) {
@@ -76,6 +90,8 @@ Shares<F> Shamir<F>::deal(Dealing dealing, const Values<F>& own) {
   return shares;
 }
 
+// The secret and t seeded shares fix f: each other share is their combination with a row of
+// weights.
 template <class F>
 void Shamir<F>::split(std::span<const F> secrets, const Values<F>& weights, F* own_shares) {
   const size_t t = degree();
@@ -134,6 +150,7 @@ void Shamir<F>::collect(size_t distance, std::span<F> shares) {
   }
 }
 
+// f(0), and the test that all n shares lie on one f of degree t.
 template <class F>
 Values<F> Shamir<F>::open(const Shares<F>& shares, Check check) {
   Values<F> values;
@@ -142,7 +159,8 @@ Values<F> Shamir<F>::open(const Shares<F>& shares, Check check) {
   constexpr size_t kPerMessage = kMessageBytes / sizeof(F);
   for (size_t first = 0; first < shares.size(); first += kPerMessage) {
     const size_t count = std::min(kPerMessage, shares.size() - first);
-    const auto messages = net::exchange_with_all(mesh_, encode(slice(shares, first, count)));
+    Values<uint8_t> encoded = encode(slice(shares, first, count));
+    const auto messages = publish_shares(mesh_, encoded);
     for (size_t i = 0; i < count; ++i) {
       for (size_t party = 0; party < parties(); ++party) {
         all_shares[party] = F::decode(&messages[(party * count + i) * F::kBytes]);

@@ -1,5 +1,8 @@
 // Shamir sharing among n parties: party i holds f(i + 1), the secret is f(0), and the degree t is
-// the largest minority. Nothing here checks what was dealt; that is the Verifier's job.
+// the largest minority. Any t shares are uniform, whatever the secret.
+//
+// Nothing here checks what was dealt: that is the Verifier's job, and ShamirMpc joins the two. All
+// parties call deal() and open() together.
 #pragma once
 
 #include "net/mesh.h"
@@ -20,6 +23,13 @@ enum class Dealing {
   kProducts,  // the vectors are shares of degree 2t, and become shares of degree t
 };
 
+// A party's part in a dealing, as a test's adversary sees it.
+template <class F>
+struct Deal {
+  Dealing dealing;
+  std::span<const F> values;
+};
+
 // f(0) from all n shares, which it overwrites. It takes only differences, so it also serves points.
 // `fits` becomes false unless the (t + 1)-th differences vanish, as they do just at degree t.
 template <class Group>
@@ -34,20 +44,24 @@ Group reconstruct(std::span<Group> shares, bool& fits) {
   return secret;
 }
 
+// The one round of an opening: every party's encoded shares, in order of id.
+std::vector<uint8_t> publish_shares(net::Mesh& mesh, MutableBytes own);
+
 template <class F>
 class Shamir {
  public:
   // One round, in which each party gives a seed to the t after it. Their shares of what it deals
   // come from those seeds, and only the other n - 1 - t are sent.
-  Shamir(net::Mesh& mesh, Isa isa);
+  // Refuses too few or too many parties.
+  Shamir(net::Mesh& mesh, Prg& prg);
 
   net::Mesh& mesh() const { return mesh_; }
-  Isa isa() const { return isa_; }
+  Isa isa() const { return private_stream_.isa(); }
   size_t parties() const { return mesh_.size(); }
   size_t degree() const { return largest_minority(parties()); }
 
   // Every party deals as many values.
-  Shares<F> deal(Dealing dealing, const Values<F>& own);
+  Shares<F> deal(Dealing dealing, const Values<F>& values);
   Shares<F> random(size_t count) { return deal(Dealing::kSum, sample<F>(private_stream_, count)); }
   Prg& private_stream() { return private_stream_; }
 
@@ -63,7 +77,7 @@ class Shamir {
   void collect(size_t distance, std::span<F> shares);
 
   net::Mesh& mesh_;
-  Isa isa_;
+
   Prg private_stream_;
   std::vector<Prg> streams_to_;    // the parties at distances 1 to t
   std::vector<Prg> streams_from_;  // and those as far back

@@ -2,14 +2,13 @@
 
 #include <utility>
 
-#include "threshold/curve_fields.h"
-#include "threshold/lwe_field.h"
+#include "threshold/fields.h"
 
 namespace reprise::threshold {
 
 template <class F>
-ShamirMpc<F>::ShamirMpc(net::Mesh& mesh, Isa isa)
-    : shamir_(mesh, isa), coins_(mesh), verifier_(shamir_, coins_) {}
+ShamirMpc<F>::ShamirMpc(net::Mesh& mesh, Prg& prg)
+    : shamir_(mesh, prg), coins_(mesh, prg), verifier_(shamir_, coins_) {}
 
 template <class F>
 Shares<F> ShamirMpc<F>::input(const Values<F>& own) {
@@ -19,6 +18,7 @@ Shares<F> ShamirMpc<F>::input(const Values<F>& own) {
   return shares;
 }
 
+// r = r_0 + ... + r_(n-1), with one r_i from each party.
 template <class F>
 Shares<F> ShamirMpc<F>::random(size_t count) {
   if (verifier_.is_full()) verify();
@@ -42,10 +42,12 @@ Shares<F> ShamirMpc<F>::random_signs(size_t count) {
   const Shares<F> given = input(own);
   Shares<F> signs = slice(given, 0, count);
   for (size_t i = 1; i < factors; ++i) signs = multiply(signs * slice(given, i * count, count));
+  // sign^2 = 1, or a party gave something else
   verifier_.expect_products(signs * signs, Values<F>(count, one));
   return signs;
 }
 
+// b = (sign + 1) / 2
 template <class F>
 SharedBits<F> ShamirMpc<F>::random_bits(size_t width, size_t lanes) {
   const Shares<F> all = F::of(2).inverse() * (random_signs(width * lanes) + F::of(1));
@@ -54,6 +56,8 @@ SharedBits<F> ShamirMpc<F>::random_bits(size_t width, size_t lanes) {
   return bits;
 }
 
+// A gate is c = the sum of a_k * b_k. The same sum of shares is a share of degree 2t, which is
+// dealt again.
 template <class F>
 std::vector<Shares<F>> ShamirMpc<F>::multiply_all(const std::vector<Products<F>>& gates) {
   if (verifier_.is_full()) verify();

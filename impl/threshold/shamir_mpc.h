@@ -1,4 +1,9 @@
-// Arithmetic on Shamir shares, secure with abort against any minority of malicious parties.
+// Arithmetic on Shamir shares: the black box of Falk and Noble, "Secure Computation over Lattices
+// and Elliptic Curves". It is secure with abort against any minority of malicious parties.
+//
+//   ShamirMpc<LweField> mpc(mesh, prg);
+//   const auto a = mpc.random(1000);
+//   const auto squares = mpc.open(mpc.multiply(a * a));
 //
 // Products are reshared as by Gennaro, Rabin and Rabin, where a cheat can only add an error that it
 // knows. All is noted for the Verifier, which runs before anything is opened. There is no
@@ -14,12 +19,10 @@ namespace reprise::threshold {
 template <class F>
 class ShamirMpc {
  public:
-  ShamirMpc(net::Mesh& mesh, Isa isa);
+  // Among all roles of the mesh. Keeps references to both.
+  ShamirMpc(net::Mesh& mesh, Prg& prg);
   ShamirMpc(const ShamirMpc&) = delete;
   ShamirMpc& operator=(const ShamirMpc&) = delete;
-
-  // A bound on what a party allocates for any protocol of this folder.
-  static size_t memory_bytes(size_t parties) { return (40 + 2 * parties) * kMiB; }
 
   net::Mesh& mesh() const { return shamir_.mesh(); }
   size_t parties() const { return shamir_.parties(); }

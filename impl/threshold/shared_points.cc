@@ -1,7 +1,5 @@
 #include "threshold/shared_points.h"
 
-#include "net/broadcast.h"
-
 namespace reprise::threshold {
 namespace {
 
@@ -11,6 +9,7 @@ using Coordinate = Shares<BaseField>;
 // two points always differ in x, so this is the chord's formula alone: ten products, three rounds.
 SharedPoints add_either(ShamirMpc<BaseField>& mpc, const SharedPoints& sum, const Coordinate& bit,
                         const SharedPoints& once, const SharedPoints& twice) {
+  // slope = rise / run, x3 = slope^2 - x1 - x2 and y3 = slope (x1 - x3) - y1, all over run^3 z
   const Coordinate z_if_set = mpc.multiply(bit * sum.z);
   const Coordinate z_if_clear = sum.z - z_if_set;
   const Coordinate rise = scaled(z_if_set, twice.y) + scaled(z_if_clear, once.y) - sum.y;
@@ -38,6 +37,8 @@ SharedPoints SharedPoints::of(std::span<const Point> points) {
   return result;
 }
 
+// Algorithm 3. For the bits b_i of k, S = 2^l P + the sum of (1 + b_i) 2^i P = k P + (2^(l+1) - 1)
+// P. The public excess is taken off at the end.
 SharedPoints multiply_points(ShamirMpc<BaseField>& mpc, const SharedBits<BaseField>& factors,
                              std::span<const Point> points) {
   const size_t length = factors.size();
@@ -77,11 +78,12 @@ std::vector<Point> open_points(ShamirMpc<BaseField>& mpc, const SharedPoints& po
   return result;
 }
 
+// Interpolation is linear, so the points f(i + 1) G give f(0) G.
 std::vector<Point> open_in_exponent(ShamirMpc<ScalarField>& mpc, std::span<const Point> shares) {
   mpc.verify();
   std::vector<CompressedPoint> own(shares.size());
   for (size_t i = 0; i < own.size(); ++i) own[i] = compress(shares[i]);
-  const std::vector<uint8_t> messages = net::exchange_with_all(mpc.mesh(), bytes_of(own));
+  const std::vector<uint8_t> messages = publish_shares(mpc.mesh(), mutable_bytes_of(own));
 
   std::vector<Projective> opened(shares.size());
   std::vector<Projective> all_shares(mpc.parties());

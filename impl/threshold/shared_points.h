@@ -1,4 +1,8 @@
-// Points whose coordinates are shared, and points that are shared in the exponent.
+// Points whose coordinates are shared (Algorithms 2 and 3), and points that are shared in the
+// exponent.
+//
+// Each function takes one lane for each point, and has ShamirMpc's security. Only the two that say
+// so open anything.
 #pragma once
 
 #include "threshold/curve.h"

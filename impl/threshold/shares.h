@@ -4,33 +4,16 @@
 // share at every party, so it mixes freely with shares.
 #pragma once
 
-#include <cstring>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include "core/random.h"
+#include "core/secrets.h"
 
 namespace reprise::threshold {
 
-template <class T>
-struct WipingAllocator {
-  using value_type = T;
-
-  WipingAllocator() = default;
-  template <class Other>
-  explicit WipingAllocator(const WipingAllocator<Other>& /*other*/) {}
-
-  T* allocate(size_t count) { return std::allocator<T>().allocate(count); }
-  void deallocate(T* items, size_t count) {
-    explicit_bzero(items, count * sizeof(T));
-    std::allocator<T>().deallocate(items, count);
-  }
-  bool operator==(const WipingAllocator&) const = default;
-};
-
 template <class F>
-using Values = std::vector<F, WipingAllocator<F>>;
+using Values = Secrets<F>;
 
 template <class F>
 using Shares = Values<F>;

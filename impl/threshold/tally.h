@@ -1,4 +1,5 @@
-// Two ways to go on from shared totals, each below 2^width, without opening them.
+// Two ways to go on from shared totals, each below 2^width, without opening them. Both have
+// ShamirMpc's security, and all parties call them together.
 #pragma once
 
 #include <optional>
@@ -24,6 +25,7 @@ uint64_t open_winner(ShamirMpc<F>& mpc, Shares<F> totals, size_t width) {
     const Shares<F> earlier = every_other(totals, 0);
     const Shares<F> later = every_other(totals, 1);
     const Shares<F> later_wins = SharedIntegers<F>::is_less(mpc, earlier, later, width);
+    // max = earlier + [earlier < later] (later - earlier), and likewise its place
     const auto [gain, move] =
         mpc.multiply_each(later_wins * (later - earlier),
                           later_wins * (every_other(places, 1) - every_other(places, 0)));

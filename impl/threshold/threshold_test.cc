@@ -18,7 +18,7 @@ using Words = std::vector<uint64_t>;
 template <class F>
 void run_parties(size_t parties, const std::function<void(ShamirMpc<F>&)>& party) {
   testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-    ShamirMpc<F> mpc(mesh, select_isa());
+    ShamirMpc<F> mpc(mesh, testing::prg());
     party(mpc);
   });
 }
@@ -182,7 +182,7 @@ TEST(Lwe, RoundsExactlyAtEveryEdge) {
     Lwe::Row row{Lwe::Polynomial(Lwe::kDegree), elements_of<LweField>(noisy), noisy.size()};
     row.v.resize(Lwe::kDegree);
     run_parties<LweField>(3, [&](ShamirMpc<LweField>& mpc) {
-      ThresholdLwe scheme(mpc, mpc.random(Lwe::kDegree), bits, noisy.size());
+      ThresholdLwe scheme(mpc, mpc.random(Lwe::kDegree), DecryptionParameters(bits));
       EXPECT_EQ(opened(mpc, scheme.decrypt({&row, 1}).plaintexts),
                 (Words{0, 0, 1, 1, 2 % m, 0, 0, m - 1, m - 1}));
     });

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "threshold/curve_fields.h"
-#include "threshold/lwe_field.h"
+#include "threshold/fields.h"
 
 namespace reprise::threshold {
 namespace {
@@ -59,12 +58,14 @@ void Verifier<F>::verify() {
   expect_products(a * b, shamir_.deal(Dealing::kProducts, {a[0] * b[0]}));
 
   Prg challenges(coins_.toss(), shamir_.isa());
+  // claim = the sum of r_g * c_g, which should be the sum of (r_g * a_g) * b_g
   F claim = merge_products(challenges);
 
   // Degrees come first: a product of ill-formed sharings errs by an amount that depends on secrets.
   const F others = combine<F>(challenges, sharings_, [](size_t, const Values<F>&) {});
   shamir_.open({claim + others + masks[2]}, Check::kDegree);
 
+  // Halve until one product is left, and open that: a * b = claim.
   while (left_.size() > 1) claim = halve(claim);
   const Values<F> last = shamir_.open({left_[0], right_[0], claim}, Check::kOpening);
   enforce(Check::kProducts, last[0] * last[1] == last[2]);

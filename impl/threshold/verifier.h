@@ -2,6 +2,8 @@
 // their number: Goyal and Song, "Malicious Security Comes Free in Honest-Majority MPC".
 //
 // A cheat passes with probability at most (2 * log2(products) + 2) / |F|, below 2^-49 here.
+//
+// Tell it of each sharing and product as it is made, and call verify() before any opening.
 #pragma once
 
 #include "net/coin_toss.h"

@@ -21,7 +21,7 @@ def read_pins():
 
 
 def hashes_of(command, seed="{id}"):
-    program, words = roles.built("reprise-pinned-party"), command.split()
+    program, words = roles.built("reprise-test-party"), command.split()
     env = {"REPRISE_SEED": seed}
     endings = roles.run(program, *words, roles=roles.count(program, *words), env=env)
     assert not any(ending.kind for ending in endings), endings

@@ -25,7 +25,7 @@ def check():
     [
         ("impl/hss/rms/formula.cc", {"hss"}, {"tests/hss"}, True),
         ("impl/araki/aes.h", {"araki"}, {"tests/araki", "tests/kdc"}, True),
-        ("impl/math/ntt.cc", {".*"}, set(), True),
+        ("impl/math/ntt.cc", {".*"}, {"tests/protocols"}, True),
         ("impl/math/ntt_test.cc", {"math"}, set(), False),
         ("analysis/reprise_analysis/claims.py", set(), {"tests/analysis"}, False),
         ("harness/reprise/commands/regress.py", set(), {"tests/regression"}, False),

@@ -1,5 +1,4 @@
 import random
-from pathlib import Path
 
 import pytest
 
@@ -10,13 +9,6 @@ from threshold import committee
 @pytest.fixture
 def rng():
     return random.Random(1)
-
-
-@pytest.fixture(scope="session")
-def deviating_party():
-    path = Path(__file__).parents[2] / "build/release/bin/reprise-deviating-party"
-    assert path.exists(), "`make test` builds reprise-deviating-party"
-    return path
 
 
 @pytest.fixture(scope="session")

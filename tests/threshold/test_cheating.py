@@ -1,4 +1,4 @@
-"""reprise-deviating-party against each check, and what an honest run lets a party see."""
+"""Each cheat against its check, and what an honest run lets a party see."""
 
 import itertools
 import statistics
@@ -39,31 +39,31 @@ def honest_endings(program, cheat, task, parties=3, **more):
 
 @pytest.mark.parametrize("parties", [3, 4, 7])
 @pytest.mark.parametrize("row", CHEATS, ids=NAMES)
-def test_every_honest_party_aborts(deviating_party, row, parties):
+def test_every_honest_party_aborts(cheating_party, row, parties):
     cheat, task, finding, *_ = row
-    deviated, endings = honest_endings(deviating_party, cheat, task, parties)
+    deviated, endings = honest_endings(cheating_party, cheat, task, parties)
     assert deviated
     assert {ending.kind for ending in endings} <= {"protocol", "peer-lost"}
     assert any(finding in ending.message for ending in endings), endings
 
 
 @pytest.mark.parametrize("row", CHEATS, ids=NAMES)
-def test_without_its_check_a_cheat_gets_through(deviating_party, row):
+def test_without_its_check_a_cheat_gets_through(cheating_party, row):
     cheat, task, _, checks, does_harm = row
-    deviated, endings = honest_endings(deviating_party, cheat, task, REPRISE_SKIP=checks)
+    deviated, endings = honest_endings(cheating_party, cheat, task, REPRISE_SKIP=checks)
     kinds = {ending.kind for ending in endings}
     assert deviated
     assert "protocol" not in kinds, endings
     assert "wrong-answer" in kinds or (kinds == {None} and not does_harm), endings
 
 
-def test_the_degree_check_alone_catches_a_bad_share(deviating_party):
-    _, endings = honest_endings(deviating_party, "share", MULTIPLY, REPRISE_SKIP="opening,products")
+def test_the_degree_check_alone_catches_a_bad_share(cheating_party):
+    _, endings = honest_endings(cheating_party, "share", MULTIPLY, REPRISE_SKIP="opening,products")
     assert "off its polynomial" in endings[0].message
 
 
-def test_eight_cheats_of_seventeen_are_caught(deviating_party):
-    _, endings = honest_endings(deviating_party, "product", MULTIPLY, 17)
+def test_eight_cheats_of_seventeen_are_caught(cheating_party):
+    _, endings = honest_endings(cheating_party, "product", MULTIPLY, 17)
     assert ["a product is wrong" in ending.message for ending in endings] == [True] * 9
 
 
@@ -73,17 +73,17 @@ def test_eight_cheats_of_seventeen_are_caught(deviating_party):
     + [pytest.param(name, 1, marks=pytest.mark.large) for name in ("lwe", "paper")],
 )
 def test_a_flipped_bit_never_gives_a_wrong_plaintext(
-    deviating_party, through, keys, tmp_path, name, stride
+    cheating_party, through, keys, tmp_path, name, stride
 ):
     scheme, options = ("lwe", ["--candidates", 2]) if name == "lwe" else ("elgamal", ["--bits", 2])
     (tmp_path / "ballot").write_text(through(f"{scheme}-encrypt", keys / name, "3 1"))
     task = ["tally", "--reveal", "total", "--keys", keys / name, "--input", tmp_path / "ballot"]
     task += [*options, "--timeout", 10]
     aborts = 0
-    for exchange in itertools.count(6, stride):
+    for exchange in itertools.count(2, stride):
         output = ["--output", tmp_path / f"{exchange}-{{id}}"]
         flip = {"REPRISE_FLIP": str(exchange)}
-        deviated, endings = honest_endings(deviating_party, "flip", task + output, **flip)
+        deviated, endings = honest_endings(cheating_party, "flip", task + output, **flip)
         for party, ending in zip((0, 2), endings, strict=True):
             result = tmp_path / f"{exchange}-{party}"
             assert result.read_text() == "3 1\n" if result.exists() else ending.kind
@@ -110,18 +110,18 @@ def values_in(opening, prime):
     return ref.interpolate({0: shares[:count], 1: shares[count : 2 * count]}, prime)
 
 
-def test_ring_lwe_opens_only_uniform_values_and_the_plaintexts(deviating_party, keys, tmp_path):
+def test_ring_lwe_opens_only_uniform_values_and_the_plaintexts(cheating_party, keys, tmp_path):
     (tmp_path / "in").write_text(f'{{"u": {[0] * ref.N}, "v": {[5] * ref.N}}}')
-    seen = watch(deviating_party, "lwe-decrypt", keys / "lwe", tmp_path / "in")
+    seen = watch(cheating_party, "lwe-decrypt", keys / "lwe", tmp_path / "in")
     kept_digits, masked, plaintexts = (values_in(data, ref.P) for _, data in seen)
     assert (set(kept_digits), set(plaintexts), len(set(masked))) == ({0, 1}, {0}, ref.N)
     distance = max(abs(x / ref.P - i / ref.N) for i, x in enumerate(sorted(masked)))
     assert distance < 0.07
 
 
-def test_elgamal_opens_a_triangular_logarithm_and_one_bit(deviating_party, through, keys, tmp_path):
+def test_elgamal_opens_a_triangular_logarithm_and_one_bit(cheating_party, through, keys, tmp_path):
     (tmp_path / "same").write_text(through("elgamal-encrypt", keys / "best", "1") * 512)
-    seen = watch(deviating_party, "elgamal-decrypt", keys / "best", tmp_path / "same", "--bits", 1)
+    seen = watch(cheating_party, "elgamal-decrypt", keys / "best", tmp_path / "same", "--bits", 1)
     assert [kind for kind, _ in seen] == ["opened", "claimed", "opened", "opened"] * 8
     assert all(set(values_in(data, ref.ORDER)) == {1} for _, data in seen[2::4])
     claims = [z / 2**21 for _, data in seen[1::4] for z in ref.numbers(data, 8) if z < 2**63]
@@ -130,21 +130,21 @@ def test_elgamal_opens_a_triangular_logarithm_and_one_bit(deviating_party, throu
     assert 0.11 < statistics.pvariance(claims) < 0.23  # a uniform one has 1/3
 
 
-def test_elgamal_flips_each_plaintext_in_secret(deviating_party, keys, rng, tmp_path):
+def test_elgamal_flips_each_plaintext_in_secret(cheating_party, keys, rng, tmp_path):
     """Far below the range, a plaintext has a logarithm under 2^21 unless it is flipped."""
     line = ref.elgamal_line(ref.public_point(keys / "best"), ref.ORDER - 2**21, rng)
     (tmp_path / "low").write_text(f"{line.strip()}\n" * 64)
     files = ["--keys", keys / "best", "--input", tmp_path / "low", "--output", tmp_path / "out"]
     env = {"REPRISE_CHEAT": "watch", "REPRISE_CHEATERS": "1"}
-    seen = committee.run(deviating_party, "elgamal-decrypt", *files, "--bits", 1, env=env)[1].stderr
+    seen = committee.run(cheating_party, "elgamal-decrypt", *files, "--bits", 1, env=env)[1].stderr
     (data,) = (line.split()[1] for line in seen.splitlines() if line.startswith("claimed"))
     claims = [z for z in ref.numbers(bytes.fromhex(data), 8) if z < 2**63]
     assert min(claims) < 2**21 < max(claims)
 
 
-def test_a_tally_opens_no_total(deviating_party, through, keys, tmp_path):
+def test_a_tally_opens_no_total(cheating_party, through, keys, tmp_path):
     (tmp_path / "ballot").write_text(through("lwe-encrypt", keys / "lwe", "700 900 800"))
-    seen = watch(deviating_party, "tally", keys / "lwe", tmp_path / "ballot", "--candidates", 3)
+    seen = watch(cheating_party, "tally", keys / "lwe", tmp_path / "ballot", "--candidates", 3)
     *before, winner = (values_in(data, ref.P) for _, data in seen)
     assert winner == [1]
     assert all(value < 2 or 2**16 < value < ref.P - 2**16 for values in before for value in values)

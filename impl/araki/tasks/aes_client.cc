@@ -3,6 +3,7 @@
 #include "araki/rings.h"
 #include "core/hex.h"
 #include "task/aes_line.h"
+#include "task/benchmark.h"
 
 namespace reprise::araki {
 
@@ -12,7 +13,7 @@ AesClient::AesClient(Session& session, const AesPlan& plan, size_t segment, Line
     : session_(session),
       plan_(plan),
       files_(files),
-      client_(session.mesh(), session.isa()),
+      client_(session.mesh(), session.prg()),
       keys_(segment),
       blocks_(segment),
       batch_(std::min(plan.batch, segment)),
@@ -58,7 +59,10 @@ void AesClient::output(size_t count) {
   plan_.for_each_batch(count, [&](size_t first, size_t size) {
     const std::span<Block> ciphertexts = batch_.first(size);
     client_.open(Z2{}, mutable_bytes_of(ciphertexts));
-    if (files_ == nullptr) return check(first, ciphertexts);
+    if (files_ == nullptr) {
+      submit_answer(ciphertexts);
+      return check(first, ciphertexts);
+    }
     for (const Block& ciphertext : ciphertexts) files_->output().write(to_hex(ciphertext) + '\n');
   });
 }
@@ -68,14 +72,10 @@ void AesClient::check(size_t first, std::span<const Block> ciphertexts) {
     Block expected = blocks_[first + i];
     oracle_.set_key(keys_[first + i]);
     oracle_.encrypt({&expected, 1});
-    if (ciphertexts[i] != expected) {
-      fail(Fault::kWrongAnswer, "wrong answer: a ciphertext differs from OpenSSL's");
-    }
+    expect_answer(ciphertexts[i] == expected, "a ciphertext differs from OpenSSL's");
   }
 }
 
-void AesClient::finish() {
-  files_ != nullptr ? files_->output().commit() : session_.mark_verified();
-}
+void AesClient::finish() { conclude(session_, files_); }
 
 }  // namespace reprise::araki

@@ -52,8 +52,9 @@ std::vector<SharedBlocks> AesServer::batch_at(size_t first, size_t size) const {
 }
 
 void AesServer::set_up_randomness() {
-  session_.on_every_lane(
-      [&](size_t lane) { workers_[lane].server.set_up_randomness(plan_.randomness); });
+  session_.on_every_lane([&](size_t lane) {
+    workers_[lane].server.set_up_randomness(session_.prg(lane), plan_.randomness);
+  });
 }
 
 void AesServer::input(size_t count) {

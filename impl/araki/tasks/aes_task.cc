@@ -6,22 +6,29 @@
 namespace reprise::araki {
 namespace {
 
+struct AesOptions : ServerOptions {
+  FileOption input = input_file("input", "client", "Lines of KEY BLOCK, in hex");
+  FileOption output = output_file("output", "client", "Gets one ciphertext per line");
+  size_t blocks = integer("blocks", 1'024'000, 1, 1'000'000'000'000, "Blocks in a benchmark");
+  size_t batches = integer("batches", 0, 0, 1'000'000,
+                           "If above 0, benchmark this many batches per thread, not --blocks");
+  size_t threads = integer("threads", 1, 1, 64, "Rings that run side by side");
+  size_t batch = integer("batch", 12'800, 1, 1 << 20, "Blocks that share each round trip");
+  KeySchedule key_schedule = choice<KeySchedule>(
+      "key-schedule", {{"shared", KeySchedule::kShared}, {"mpc", KeySchedule::kMpc}},
+      "Share round keys already expanded, or expand them in the protocol");
+  Randomness randomness = randomness_option(*this);
+};
+
 class AesJob final : public Job {
  public:
-  explicit AesJob(const Options& options)
+  explicit AesJob(const AesOptions& options)
       : options_(options),
-        plan_{{options.text("key-schedule") == "mpc" ? KeySchedule::kMpc : KeySchedule::kShared},
-              randomness_of(options),
-              options.count("threads"),
-              options.count("batch")} {}
+        plan_{{options.key_schedule}, options.randomness, options.threads, options.batch} {}
 
   net::Terms load(size_t id) override {
     if (id != kClient) return {};
-    files_ = LineFiles::open(options_, aes_lines(), [](const TextInput& line) {
-      Block key;
-      Block block;
-      read_aes_line(line, key, block);
-    });
+    files_ = open_aes_lines(options_.input, options_.output);
     return {{"blocks", std::to_string(files_ ? files_->lines() : benchmark_blocks())}};
   }
 
@@ -46,11 +53,10 @@ class AesJob final : public Job {
 
  private:
   size_t benchmark_blocks() const {
-    const size_t batches = options_.count("batches");
-    return batches > 0 ? batches * plan_.threads * plan_.batch : options_.count("blocks");
+    return options_.batches > 0 ? options_.batches * plan_.threads * plan_.batch : options_.blocks;
   }
 
-  Options options_;
+  AesOptions options_;
   AesPlan plan_;
   std::unique_ptr<LineFiles> files_;
 };
@@ -61,20 +67,9 @@ Task aes_task() {
   return with_three_servers({
       .name = "araki.aes",
       .summary = "AES-128 on shared blocks, each under its own shared key",
-      .options =
-          {
-              Option::input_file("input", "client", "Lines of KEY BLOCK, in hex"),
-              Option::output_file("output", "client", "Gets one ciphertext per line"),
-              Option::integer("blocks", 1'024'000, 1, 1'000'000'000'000, "Blocks in a benchmark"),
-              Option::integer("batches", 0, 0, 1'000'000,
-                              "If above 0, benchmark this many batches per thread, not --blocks"),
-              Option::integer("threads", 1, 1, 64, "Rings that run side by side"),
-              Option::integer("batch", 12'800, 1, 1 << 20, "Blocks that share each round trip"),
-              Option::choice("key-schedule", {"shared", "mpc"},
-                             "Share round keys already expanded, or expand them in the protocol"),
-          },
+
       .metrics = aes_metrics(),
-      .make_job = job_of<AesJob>,
+      .make_job = job_of<AesJob, AesOptions>,
   });
 }
 

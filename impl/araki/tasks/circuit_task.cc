@@ -6,10 +6,23 @@
 #include "araki/tasks/tasks.h"
 #include "circuit/bristol.h"
 #include "circuit/value_files.h"
+#include "task/benchmark.h"
 #include "task/line_files.h"
 
 namespace reprise::araki {
 namespace {
+
+struct CircuitOptions : ServerOptions {
+  FileOption circuit = input_file(
+      "circuit", "public", "Bristol Fashion or old Bristol; a benchmark defaults to AES-128");
+  FileOption input = input_file("input", "client", "An instance per line, a hex value per input");
+  FileOption output = output_file("output", "client", "Gets a hex value per output");
+  bool msb_first = flag("msb-first", "A value's first wire is its most significant bit");
+  size_t instances = integer("instances", 12'800, 1, 1'000'000'000'000, "Instances in a benchmark");
+  size_t batch = integer("batch", 0, 0, 1 << 24,
+                         "Instances that share each round; 0 takes all that fit in 128 MiB");
+  Randomness randomness = randomness_option(*this);
+};
 
 struct ScheduledCircuit {
   circuit::BooleanCircuit circuit;
@@ -18,12 +31,12 @@ struct ScheduledCircuit {
   circuit::ValueLayout outputs;
 };
 
-ScheduledCircuit load_program(const Options& options) {
-  const auto path = options.file("circuit");
-  if (!path && options.file("input")) fail(Fault::kUsage, "--input needs --circuit");
+ScheduledCircuit load_program(const CircuitOptions& options) {
+  const FileOption& path = options.circuit;
+  if (!path && options.input) fail(Fault::kUsage, "--input needs --circuit");
   circuit::BooleanCircuit circuit = path ? circuit::read_bristol(*path) : aes_circuit();
-  const auto order = options.flag("msb-first") ? circuit::BitOrder::kMostSignificantFirst
-                                               : circuit::BitOrder::kLeastSignificantFirst;
+  const auto order = options.msb_first ? circuit::BitOrder::kMostSignificantFirst
+                                       : circuit::BitOrder::kLeastSignificantFirst;
   ScheduledCircuit program{
       {}, make_schedule(circuit), {circuit.input_widths, order}, {circuit.output_widths, order}};
   program.circuit = std::move(circuit);
@@ -36,7 +49,7 @@ class CircuitClient final : public Side {
       : session_(session),
         program_(program),
         files_(files),
-        client_(session.mesh(), session.isa()),
+        client_(session.mesh(), session.prg()),
         input_bits_(program.circuit.input_bits()),
         inputs_(divide_up(batch, kChunk) * input_bits_),
         outputs_(program.circuit.outputs.size()) {}
@@ -63,6 +76,7 @@ class CircuitClient final : public Side {
       client_.open(Z2{}, mutable_bytes_of(packed));
       circuit::unpack_slices(packed, size, outputs_);
       if (files_ == nullptr) {
+        submit_answer(outputs_);
         check(inputs_at(first), size);
       } else {
         for (size_t i = 0; i < size; ++i)
@@ -71,9 +85,7 @@ class CircuitClient final : public Side {
     }
   }
 
-  void finish() override {
-    files_ != nullptr ? files_->output().commit() : session_.mark_verified();
-  }
+  void finish() override { conclude(session_, files_); }
 
  private:
   std::span<Slice> inputs_at(size_t first) const {
@@ -88,10 +100,8 @@ class CircuitClient final : public Side {
       const std::vector<uint64_t> expected = evaluate(program_.circuit, words);
       const uint64_t in_use = ~uint64_t{0} >> (64 - std::min<size_t>(64, count - 64 * word));
       for (size_t wire = 0; wire < expected.size(); ++wire) {
-        if (outputs_[wire].words[word] != (expected[wire] & in_use)) {
-          fail(Fault::kWrongAnswer, "wrong answer: output wire {} differs from plain evaluation",
-               wire);
-        }
+        expect_answer(outputs_[wire].words[word] == (expected[wire] & in_use),
+                      "output wire {} differs from plain evaluation", wire);
       }
     }
   }
@@ -116,7 +126,7 @@ class CircuitServer final : public Side {
         circuit_(server_, program.schedule, batch),
         outputs_(program.schedule.outputs.size()) {}
 
-  void set_up_randomness() override { server_.set_up_randomness(randomness_); }
+  void set_up_randomness() override { server_.set_up_randomness(session_.prg(), randomness_); }
 
   void input(size_t count) override {
     const size_t bits = program_.circuit.input_bits();
@@ -167,17 +177,17 @@ class CircuitServer final : public Side {
 
 class CircuitJob final : public Job {
  public:
-  explicit CircuitJob(const Options& options)
+  explicit CircuitJob(const CircuitOptions& options)
       : options_(options), program_(load_program(options)) {}
 
   net::Terms load(size_t id) override {
     net::Terms terms = {{"circuit", program_.circuit.fingerprint()}};
     if (id != kClient) return terms;
     std::vector<Slice> wires(program_.circuit.input_bits());
-    files_ = LineFiles::open(options_, TextFormat::table(), [&](const TextInput& line) {
-      read_values(line, program_.inputs, 0, wires);
-    });
-    terms["instances"] = std::to_string(files_ ? files_->lines() : options_.count("instances"));
+    files_ = LineFiles::open(
+        options_.input, options_.output, TextFormat::table(),
+        [&](const TextInput& line) { read_values(line, program_.inputs, 0, wires); });
+    terms["instances"] = std::to_string(files_ ? files_->lines() : options_.instances);
     return terms;
   }
 
@@ -195,7 +205,7 @@ class CircuitJob final : public Job {
       CircuitClient client(session, program_, segment, files_.get());
       run_in_segments(session, client, instances, segment);
     } else {
-      CircuitServer server(session, program_, segment, randomness_of(options_));
+      CircuitServer server(session, program_, segment, options_.randomness);
       run_in_segments(session, server, instances, segment);
     }
   }
@@ -208,12 +218,12 @@ class CircuitJob final : public Job {
 
   size_t batch() const {
     constexpr size_t kBudget = 128 * kMiB;
-    if (options_.count("batch") > 0) return options_.count("batch");
+    if (options_.batch > 0) return options_.batch;
     const size_t per_chunk = server_bytes(2 * kChunk) - server_bytes(kChunk);
     return std::max<size_t>(kBudget / per_chunk, 1) * kChunk;
   }
 
-  Options options_;
+  CircuitOptions options_;
   ScheduledCircuit program_;
   std::unique_ptr<LineFiles> files_;
 };
@@ -224,21 +234,10 @@ Task circuit_task() {
   return with_three_servers({
       .name = "araki.circuit",
       .summary = "Any Bristol circuit, on many instances at once",
-      .options =
-          {
-              Option::input_file("circuit", "public",
-                                 "Bristol Fashion or old Bristol; a benchmark defaults to AES-128"),
-              Option::input_file("input", "client", "An instance per line, a hex value per input"),
-              Option::output_file("output", "client", "Gets a hex value per output"),
-              Option::flag("msb-first", "A value's first wire is its most significant bit"),
-              Option::integer("instances", 12'800, 1, 1'000'000'000'000,
-                              "Instances in a benchmark"),
-              Option::integer("batch", 0, 0, 1 << 24,
-                              "Instances that share each round; 0 takes all that fit in 128 MiB"),
-          },
+
       .metrics = with_gate_metrics(
           {{"instances_per_second", "1/s", Metric::Combine::kMin, "Instances per second"}}),
-      .make_job = job_of<CircuitJob>,
+      .make_job = job_of<CircuitJob, CircuitOptions>,
   });
 }
 

@@ -3,12 +3,29 @@
 #include "araki/rings.h"
 #include "araki/tasks/segments.h"
 #include "araki/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::araki {
 namespace {
 
 constexpr size_t kMessageBytes = 128 * kKiB;
 constexpr size_t kSegmentBytes = 32 * kMessageBytes;
+
+enum class RingName { kZ64, kZ32, kZ2, kPrime };
+
+struct MultiplyOptions : ServerOptions {
+  RingName ring = choice<RingName>("ring",
+                                   {{"z2-64", RingName::kZ64},
+                                    {"z2-32", RingName::kZ32},
+                                    {"z2", RingName::kZ2},
+                                    {"prime", RingName::kPrime}},
+                                   "What to multiply in");
+  size_t prime = integer("prime", (int64_t{1} << 61) - 1, 2, INT64_MAX,
+                         "The modulus of --ring prime; any prime above 3");
+  size_t count = integer("count", 10'000'000, 1, 1'000'000'000'000'000,
+                         "Multiplications; over bits, rounded up to whole bytes");
+  Randomness randomness = randomness_option(*this);
+};
 
 // The oracle: the product by the machine's own arithmetic.
 bool is_product(const Z2& /*ring*/, uint8_t a, uint8_t b, uint8_t c) { return (a & b) == c; }
@@ -29,7 +46,7 @@ class MultiplyClient final : public Side {
   MultiplyClient(Session& session, const Ring& ring, size_t segment)
       : session_(session),
         ring_(ring),
-        client_(session.mesh(), session.isa()),
+        client_(session.mesh(), session.prg()),
         left_(segment),
         right_(segment),
         products_(segment) {}
@@ -43,10 +60,10 @@ class MultiplyClient final : public Side {
 
   void output(size_t count) override {
     client_.open(ring_, products_.first(count));
+    submit_answer(products_);
     for (size_t i = 0; i < count; ++i) {
-      if (!is_product(ring_, left_[i], right_[i], products_[i])) {
-        fail(Fault::kWrongAnswer, "wrong answer: a product differs from plain arithmetic");
-      }
+      expect_answer(is_product(ring_, left_[i], right_[i], products_[i]),
+                    "a product differs from plain arithmetic");
     }
   }
 
@@ -74,7 +91,7 @@ class MultiplyServer final : public Side {
         shares_(6 * segment) {}
 
   void set_up_randomness() override {
-    zeros_ = std::make_unique<ZeroSharing>(session_.mesh(), randomness_, session_.isa());
+    zeros_ = std::make_unique<ZeroSharing>(session_.mesh(), session_.prg(), randomness_);
   }
 
   void input(size_t count) override {
@@ -125,10 +142,10 @@ class MultiplyServer final : public Side {
 template <class Ring>
 class MultiplyJob final : public Job {
  public:
-  MultiplyJob(const Ring& ring, const Options& options)
+  MultiplyJob(const Ring& ring, const MultiplyOptions& options)
       : ring_(ring),
-        elements_(divide_up(options.count("count"), Ring::kValuesPerElement)),
-        randomness_(randomness_of(options)) {}
+        elements_(divide_up(options.count, Ring::kValuesPerElement)),
+        randomness_(options.randomness) {}
 
   size_t memory_bytes(size_t /*id*/) const override {
     return 3 * kSegmentBytes + Client::memory_bytes(kSegmentBytes);
@@ -151,15 +168,15 @@ class MultiplyJob final : public Job {
   Randomness randomness_;
 };
 
-std::unique_ptr<Job> make_job(const Options& options) {
+std::unique_ptr<Job> make_job(const MultiplyOptions& options) {
   const auto over = [&]<class Ring>(const Ring& ring) -> std::unique_ptr<Job> {
     return std::make_unique<MultiplyJob<Ring>>(ring, options);
   };
-  const std::string& ring = options.text("ring");
-  if (ring == "z2") return over(Z2{});
-  if (ring == "z2-32") return over(WordRing<uint32_t>{});
-  if (ring == "z2-64") return over(WordRing<uint64_t>{});
-  return over(PrimeField(options.count("prime")));
+
+  if (options.ring == RingName::kZ2) return over(Z2{});
+  if (options.ring == RingName::kZ32) return over(WordRing<uint32_t>{});
+  if (options.ring == RingName::kZ64) return over(WordRing<uint64_t>{});
+  return over(PrimeField(options.prime));
 }
 
 }  // namespace
@@ -169,14 +186,7 @@ Task multiply_task() {
   return with_three_servers({
       .name = "araki.multiply",
       .summary = "A benchmark of multiplication over bits, Z_2^32, Z_2^64 or a prime field",
-      .options =
-          {
-              Option::choice("ring", {"z2-64", "z2-32", "z2", "prime"}, "What to multiply in"),
-              Option::integer("prime", (int64_t{1} << 61) - 1, 2, INT64_MAX,
-                              "The modulus of --ring prime; any prime above 3"),
-              Option::integer("count", 10'000'000, 1, 1'000'000'000'000'000,
-                              "Multiplications; over bits, rounded up to whole bytes"),
-          },
+
       .metrics = {{"multiplications_per_second", "1/s", kMin, "Multiplications per second"},
                   {"bits_per_multiplication", "bit", kMax,
                    "Bits that a server sends for each, framing included"}},

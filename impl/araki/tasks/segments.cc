@@ -16,21 +16,22 @@ void run_in_segments(Session& session, Side& side, size_t instances, size_t segm
 }
 
 Task with_three_servers(Task task) {
-  task.security =
-      "Semi-honest, against one static corruption among three servers, over private channels. Two "
-      "servers together learn everything. A malicious server can change the result undetected. "
-      "The client is trusted with its own inputs and outputs.";
-  task.fewest_parties = kServers;
-  task.most_parties = kServers;
+  if (task.security.empty())
+    task.security =
+        "Semi-honest, against one static corruption among three servers, over private channels. "
+        "Two "
+        "servers together learn everything. A malicious server can change the result undetected. "
+        "The client is trusted with its own inputs and outputs.";
+  task.parties = kServers;
   task.other_roles = {"client"};
-  task.options.push_back(Option::choice("randomness", {"prf", "information-theoretic"},
-                                        "Masks from AES in counter mode, or sent in full"));
-  task.options.push_back(Option::choice("variant", {"paper"}, "The paper's algorithm"));
   return task;
 }
 
-Randomness randomness_of(const Options& options) {
-  return options.text("randomness") == "prf" ? Randomness::kPrf : Randomness::kInformationTheoretic;
+Randomness randomness_option(const Options& options) {
+  return options.choice<Randomness>(
+      "randomness",
+      {{"prf", Randomness::kPrf}, {"information-theoretic", Randomness::kInformationTheoretic}},
+      "Masks from AES in counter mode, or sent in full");
 }
 
 void report_gates(Session& session, size_t instances, size_t and_gates, size_t and_depth) {

@@ -22,9 +22,15 @@ class Side {
 
 void run_in_segments(Session& session, Side& side, size_t instances, size_t segment);
 
-// Adds the roles, the security model and the options that all these tasks have.
+// Adds the roles, and the security model unless the task has its own.
 Task with_three_servers(Task task);
-Randomness randomness_of(const Options& options);
+
+// Every task has --variant, so far with one choice.
+struct ServerOptions : Options {
+  std::string variant = choice("variant", {"paper"}, "The paper's algorithm");
+};
+
+Randomness randomness_option(const Options& options);
 
 // The metrics of any Boolean circuit.
 void report_gates(Session& session, size_t instances, size_t and_gates, size_t and_depth);

@@ -1,7 +1,5 @@
 #include "gmpfhe/bgv/chain.h"
 
-#include <NTL/ZZ.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,6 +7,7 @@
 
 #include "core/bytes.h"
 #include "core/error.h"
+#include "math/modulus.h"
 
 namespace reprise::gmpfhe::bgv {
 namespace {
@@ -22,7 +21,7 @@ int64_t find_prime(int bits, int64_t order, const std::vector<Prime>& used) {
     const int64_t limit = int64_t{1} << bits;
     for (int64_t value = (limit - 2) / order * order + 1; value > limit / 2; value -= order) {
       const auto is_it = [&](const Prime& prime) { return prime.value() == value; };
-      if (std::none_of(used.begin(), used.end(), is_it) && NTL::ProbPrime(value, 40) != 0) {
+      if (std::none_of(used.begin(), used.end(), is_it) && math::is_prime(value)) {
         return value;
       }
     }

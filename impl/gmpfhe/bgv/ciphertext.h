@@ -1,4 +1,6 @@
 // A BGV ciphertext: c0 + c1 * s is small, and is the plaintext modulo `plain_modulus`.
+//
+// It is public. scheme.h makes and decrypts one, and an Evaluator computes on it.
 #pragma once
 
 #include <vector>

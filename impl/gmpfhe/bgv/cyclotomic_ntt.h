@@ -5,12 +5,16 @@
 // directions are linear, so they work alike on shares.
 #pragma once
 
-#include <vector>
-
 #include "gmpfhe/bgv/cyclotomic.h"
-#include "gmpfhe/bgv/prime.h"
+#include "math/axis_map.h"
 
 namespace reprise::gmpfhe::bgv {
+
+using Prime = math::RealField;
+using Residues = math::Reals;
+using ConstResidues = math::ConstReals;
+using math::Limb;
+using math::make_limb;
 
 class CyclotomicNtt {
  public:
@@ -28,26 +32,16 @@ class CyclotomicNtt {
   // The zeta of an axis.
   int64_t root(size_t axis) const { return tables_[axis].root; }
 
-  struct Pass {
-    size_t radix;
-    size_t span;                    // between the inputs of a butterfly
-    std::vector<double> twiddles;   // radix - 1 for each butterfly of a block
-    std::vector<double> constants;  // of the butterfly itself
-  };
-
  private:
   struct Tables {
     int64_t root;
-    std::vector<Pass> passes;     // none for a matrix
-    std::vector<double> forward;  // the kernel's spectrum, or the matrix
-    std::vector<double> backward;
+    math::AxisMap forward;
+    math::AxisMap backward;
   };
 
-  Tables tables_for(const Axis& axis) const;
-  void along(size_t axis, size_t stride, bool forward, Residues limb) const;
+  static Tables tables_for(const Axis& axis, const Prime& prime);
 
   const Cyclotomic* ring_;
-  Prime prime_;
   std::vector<Tables> tables_;
 };
 

@@ -3,6 +3,11 @@
 //
 // A key switch leaves its result with the special primes, and sums scale their terms up to a common
 // modulus for free. So primes are dropped only once, by the next product or key switch.
+//
+// It needs only the public keys:
+//
+//   Evaluator evaluator(chain, keys);
+//   const Ciphertext product = evaluator.multiply(x, y);
 #pragma once
 
 #include <functional>

@@ -21,6 +21,7 @@ std::vector<KeyRow> rows_of(const KeyRequest& request) {
   return rows;
 }
 
+// Section 5.2: b = t e - a s + Q_j target. The target is s^2, s(x^k), or s under the second secret.
 Polynomial SecretKeys::body(const KeyRow& row, const Polynomial& a, const Polynomial& error) const {
   const Chain& chain = key.chain();
   Polynomial b(chain, row.primes(chain));

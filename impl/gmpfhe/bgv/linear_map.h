@@ -1,5 +1,9 @@
 // Maps from ciphertexts to ciphertexts that are sums of constants times automorphisms, in the baby
 // and giant steps of Halevi and Shoup, "Faster Homomorphic Linear Transformations in HElib".
+//
+//   output = sum of giant(constant * baby(input))
+//
+// A map is public, and needs only the public keys. Call add() for each term, and then apply().
 #pragma once
 
 #include "gmpfhe/bgv/evaluator.h"

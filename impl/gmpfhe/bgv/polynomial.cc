@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "math/word_field.h"
+#include "math/modulus.h"
 
 namespace reprise::gmpfhe::bgv {
 namespace {
@@ -90,8 +90,9 @@ Polynomial Polynomial::uniform(const Chain& chain, PrimeSet primes, Prg& prg) {
   const Buffer<uint64_t> words(std::popcount(primes) * degree);
   size_t first = 0;
   for (const size_t i : members(primes)) {
-    math::WordField(chain.prime(i).value())
-        .sample([&](MutableBytes out) { prg.fill(out); }, words.subspan(first, degree));
+    math::sample_below(
+        chain.prime(i).value(), [&](MutableBytes out) { prg.fill(out); },
+        words.subspan(first, degree));
     first += degree;
   }
   return from_words(chain, primes, words);

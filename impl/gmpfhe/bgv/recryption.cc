@@ -121,7 +121,9 @@ Ciphertext Recryption::decrypt_under_encryption(Evaluator& evaluator,
 }
 
 Ciphertext Recryption::recrypt(Evaluator& evaluator, const Ciphertext& ciphertext) const {
+  // Steps 1 and 2: u = c0 + c1 Enc(s) = 128 m + error, modulo 256
   Ciphertext packed = decrypt_under_encryption(evaluator, shrink(evaluator, ciphertext));
+  // Steps 3 and 4: u's coefficients go into slots, and each becomes its top bit.
   for (const LinearMap& map : to_coefficients_) packed = map.apply(evaluator, packed);
 
   std::vector<Ciphertext> bits;
@@ -134,6 +136,7 @@ Ciphertext Recryption::recrypt(Evaluator& evaluator, const Ciphertext& ciphertex
   PrimeSet primes = 0;
   for (const Ciphertext& each : bits) primes |= each.primes;
   for (Ciphertext& each : bits) each = evaluator.switched(each, primes);
+  // Step 5
   packed = std::move(repack_.apply(evaluator, bits, 1)[0]);
   for (const LinearMap& map : to_values_) packed = map.apply(evaluator, packed);
   return packed;

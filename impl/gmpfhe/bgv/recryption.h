@@ -6,6 +6,10 @@
 //   3. Move the powerful basis's coefficients into the slots of d ciphertexts, an axis at a time.
 //   4. Extract each one's top bit.
 //   5. Move those back.
+//
+// It needs only the public keys, among them an encryption of the second secret.
+//
+//   const Ciphertext fresher = Recryption(slots).recrypt(evaluator, ciphertext);
 #pragma once
 
 #include "gmpfhe/bgv/linear_map.h"

@@ -90,6 +90,7 @@ Ciphertext encrypt(const PublicKeys& keys, const Plaintext& plaintext, Prg& prg,
     fail(Fault::kUsage, "a plaintext of {} coefficients is of another ring", plaintext.size());
   }
   Ciphertext result = fresh_outline(chain, plain_modulus);
+  // (c0, c1) = (t / 2) (v (b, a) + 2 (e0, e1)) + (m, 0), for a ternary v
   const Polynomial mask = sample_ternary(chain, result.primes, prg);
   for (const Polynomial& key_part : keys.at({KeyRow::Kind::kPublic})) {
     Polynomial& part = result.parts.emplace_back(sample_error(chain, result.primes, prg));
@@ -111,6 +112,7 @@ Polynomial phase_of(const Ciphertext& ciphertext, const Polynomial& key) {
   return phase;
 }
 
+// m = ((c0 + c1 s) centred modulo q) modulo t
 Plaintext decrypt(const Ciphertext& ciphertext, const Polynomial& key) {
   Plaintext plaintext = phase_of(ciphertext, key).low_bytes();
   for (uint8_t& coefficient : plaintext) coefficient &= ciphertext.plain_modulus - 1;

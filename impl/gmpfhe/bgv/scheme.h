@@ -2,6 +2,12 @@
 // variant of Gentry, Halevi and Smart, "Homomorphic Evaluation of the AES Circuit".
 //
 // Secrets and errors are drawn as the coefficients of 1, x, x^2, ... Errors have deviation 3.2.
+//
+// Its security rests on Ring-LWE with a sparse secret, for which no level is claimed.
+//
+//   const SecretKeys secrets = generate_secret_keys(chain, prg);
+//   const PublicKeys keys = generate_public_keys(secrets, request, prg);
+//   decrypt(encrypt(keys, plaintext, prg), secrets.key) == plaintext
 #pragma once
 
 #include "gmpfhe/bgv/ciphertext.h"

@@ -4,6 +4,8 @@
 // holds the plaintext's value at zeta^(g_0^e_0 * g_1^e_1 * ...), where g_i is the generator of axis
 // i. So the automorphism g_i brings each slot the value of its next neighbour in dimension i, and
 // the automorphism 2 applies Frobenius's map to every slot.
+//
+// encode() and decode() work in the clear, for whoever owns the values.
 #pragma once
 
 #include <vector>

@@ -33,7 +33,8 @@ double deviation_of(const Ring& ring, ConstPolynomial coefficients) {
 
 // A key of SEAL's own generator, split among parties, and a ciphertext under it.
 struct SplitKey {
-  SplitKey(const Ring& ring, size_t parties) : message(random_slots(ring.parameters().slots())) {
+  SplitKey(const Ring& ring, size_t parties, Prg coins = fresh_prg())
+      : message(random_slots(coins, ring.parameters().slots())) {
     seal::KeyGenerator generator(ring.context());
     seal::PublicKey key;
     generator.create_public_key(key);
@@ -61,8 +62,9 @@ struct JointKey {
         shares(parties),
         secret(ring.key_limbs() * ring.degree()) {
     testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-      AdditiveMpc mpc(mesh, parties, select_isa(), variant);
-      shares[mesh.id()] = generate_keys(mpc, mesh, parties, select_isa(), ring, keys[mesh.id()]);
+      Prg coins = Prg::from_system(select_isa());
+      AdditiveMpc mpc(mesh, coins, {parties, variant});
+      shares[mesh.id()] = generate_keys(mpc, ring, keys[mesh.id()]);
     });
     for (const SecretShare& share : shares) ring.add(secret, share);
   }

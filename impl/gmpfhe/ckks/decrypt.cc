@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/warning.h"
 #include "math/word_field.h"
 
 namespace reprise::gmpfhe::ckks {
@@ -46,33 +45,6 @@ double Flooding::precision_bits(size_t parties, size_t degree, double scale) con
   return std::log2(scale / (7 * coefficient * std::sqrt(static_cast<double>(degree) / 2)));
 }
 
-Option flood_bits_option() {
-  return Option::integer("flood-bits", 20, 0, 128,
-                         "Each party's noise is this many bits above the bound on the error. 0 "
-                         "turns flooding off, and a decryption then gives the secret key away");
-}
-
-Task with_flooding_metrics(Task task) {
-  using enum Metric::Combine;
-  task.metrics.insert(
-      task.metrics.end(),
-      {{"noise_bits", "bit", kMax, "The stated bound on the error of a coefficient"},
-       {"flood_bits", "bit", kMin, "How far each party's noise is above that; 0 if it adds none"},
-       {"precision_bits", "bit", kMin, "Bits after the point that are left in the worst slot"}});
-  return task;
-}
-
-void report_flooding(Session& session, Flooding flooding, size_t degree, double scale) {
-  session.report("noise_bits", static_cast<double>(flooding.noise_bits));
-  session.report("flood_bits", static_cast<double>(flooding.flood_bits));
-  session.report("precision_bits", flooding.precision_bits(session.parties(), degree, scale));
-}
-
-void warn_if_off(Flooding flooding) {
-  if (flooding.flood_bits > 0) return;
-  warn("flooding is off, so this decryption gives the secret key away");
-}
-
 void sample_noise(const Ring& ring, Prg& prg, size_t bits, Polynomial noise) {
   const size_t lower_digits = divide_up(bits - std::min(bits, kWidestTopDigitBits), kDigitBits);
   const Buffer<int64_t> digits(ring.degree());
@@ -95,6 +67,7 @@ void sample_noise(const Ring& ring, Prg& prg, size_t bits, Polynomial noise) {
 
 Buffer<uint64_t> decryption_share(const Ring& ring, size_t party, ConstPolynomial key_share,
                                   const seal::Ciphertext& ciphertext, Flooding flooding, Prg& prg) {
+  // d_i = c1 s_i + e_i, plus c0 at party 0
   const ConstPolynomial c1 = part_of(ciphertext, 1);
   Buffer<uint64_t> share(c1.size());
   std::copy(c1.begin(), c1.end(), share.begin());

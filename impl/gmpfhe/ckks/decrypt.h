@@ -1,12 +1,18 @@
-// CKKS.Dec on a shared key (Section 5.1), with the noise flooding that the paper leaves out.
+// CKKS.Dec on a shared key (Section 5.1), with the noise flooding that the paper leaves out:
 //
-// Whoever sees c0 + c1 s exactly can solve for s. So each party adds its own Gaussian noise, far
-// wider than the ciphertext's error, to its share.
+//   d_i = c1 s_i + e_i      d_0 also has c0,  and  d_0 + ... + d_n-1 = message + error + flood
+//
+// Whoever sees c0 + c1 s exactly can solve for s. So each party adds its own Gaussian noise e_i,
+// far wider than the ciphertext's error. It is passively secure, for honestly computed ciphertexts,
+// to the degree that flood_bits gives.
+//
+//   auto share = decryption_share(ring, id, key_share, ciphertext, flooding, prg);
+//   opener.broadcast(share);
+//   const Slots slots = ring.decode(share, ciphertext.scale());
 #pragma once
 
 #include "core/buffer.h"
 #include "gmpfhe/ckks/ring.h"
-#include "task/task.h"
 
 namespace reprise::gmpfhe::ckks {
 
@@ -21,12 +27,6 @@ struct Flooding {
   // one ciphertext in ten million breaks.
   double precision_bits(size_t parties, size_t degree, double scale) const;
 };
-
-// For the tasks that decrypt: the option, and the record of the flooding and the precision left.
-Option flood_bits_option();
-Task with_flooding_metrics(Task task);
-void report_flooding(Session& session, Flooding flooding, size_t degree, double scale);
-void warn_if_off(Flooding flooding);
 
 // Coefficients from a rounded Gaussian of deviation 2^bits, for any number of bits.
 void sample_noise(const Ring& ring, Prg& prg, size_t bits, Polynomial noise);

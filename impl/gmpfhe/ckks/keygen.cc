@@ -8,13 +8,6 @@
 namespace reprise::gmpfhe::ckks {
 namespace {
 
-// Larger batches take fewer rounds and more memory.
-constexpr size_t kSamplesPerBatch = size_t{1} << 18;
-
-size_t rows_per_batch(const RingParameters& parameters) {
-  return kSamplesPerBatch / parameters.degree;
-}
-
 // This party's shares of the secret key, and of what switching keys encrypt.
 class Secret {
  public:
@@ -22,12 +15,15 @@ class Secret {
       : ring_(ring),
         key_(share_ternary(mpc, ring.degree(), ring.parameters().primes)),
         scratch_(key_.size()) {
+    // Section 5.1: [s] <- ternary, and [s^2] point by point, which is the only product of secrets.
     ring.to_points(key_);
     const Primes data_primes = Primes(ring.parameters().primes).first(ring.key_limbs() - 1);
     square_ = square(mpc, key_.first(data_primes.size() * ring.degree()), data_primes);
   }
 
-  // Turns a share of e into a share of the row's b.
+  // [b] = -a [s] + [e] + P [target], in place of [e]. P is the special prime, on the row's own
+  // limb.
+  // The target is 0 for the public key, s^2 to relinearise, and s(x^g) to rotate.
   void encrypt(const KeyRow& row, Polynomial share) {
     ring_.to_points(share);
     std::copy(key_.begin(), key_.end(), scratch_.begin());
@@ -49,7 +45,7 @@ class Secret {
   Residues scratch_;
 };
 
-// The engine lays out a batch by prime. This lays it out by polynomial.
+// The MPC lays out a batch by prime. This lays it out by polynomial.
 Residues share_errors(AdditiveMpc& mpc, const Ring& ring, size_t polynomials) {
   const size_t degree = ring.degree();
   const Residues by_prime = share_gaussian(mpc, polynomials * degree, ring.parameters().primes);
@@ -65,21 +61,22 @@ Residues share_errors(AdditiveMpc& mpc, const Ring& ring, size_t polynomials) {
 
 }  // namespace
 
-SecretShare generate_keys(AdditiveMpc& mpc, net::Mesh& mesh, size_t parties, Isa isa,
-                          const Ring& ring, PublicKeys& keys) {
-  Prg common(mpc.common_seed(), isa);
+SecretShare generate_keys(AdditiveMpc& mpc, const Ring& ring, PublicKeys& keys) {
+  Prg common(mpc.common_seed(), mpc.isa());
   Secret secret(mpc, ring);
-  Opener opener(mesh, parties, ring, ring.key_limbs());
+  Opener opener(mpc.mesh(), mpc.everyone().size(), ring, ring.key_limbs());
   const size_t words = ring.key_limbs() * ring.degree();
 
   const std::vector<KeyRow> rows = keys.rows(ring);
   for (std::span<const KeyRow> left = rows; !left.empty();) {
     const auto batch = left.first(std::min(left.size(), rows_per_batch(ring.parameters())));
+    // [e] <- Gaussian, and a <- uniform from the common seed
     const Residues shares = share_errors(mpc, ring, batch.size());
     for (size_t i = 0; i < batch.size(); ++i) {
       ring.sample_uniform(common, part_of(batch[i].ciphertext, 1));
       secret.encrypt(batch[i], shares.subspan(i * words, words));
     }
+    // b = [b]_0 + ... + [b]_n-1
     opener.in_slices(shares);
     for (size_t i = 0; i < batch.size(); ++i) {
       std::copy_n(&shares[i * words], words, part_of(batch[i].ciphertext, 0).begin());
@@ -87,11 +84,6 @@ SecretShare generate_keys(AdditiveMpc& mpc, net::Mesh& mesh, size_t parties, Isa
     left = left.subspan(batch.size());
   }
   return std::move(secret).release();
-}
-
-size_t keygen_memory_bytes(const RingParameters& parameters, size_t rotations) {
-  const size_t rows = 1 + (1 + rotations) * parameters.data_primes();
-  return (3 + 2 * std::min(rows, rows_per_batch(parameters))) * parameters.polynomial_bytes();
 }
 
 }  // namespace reprise::gmpfhe::ckks

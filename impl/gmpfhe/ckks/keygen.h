@@ -1,7 +1,13 @@
-// CKKS.KeyGen and KSGen under MPC (Sections 3.2 and 5.1).
+// CKKS.KeyGen and KSGen under MPC (Sections 3.2 and 5.1), passively secure against all parties but
+// one. Each row of a key is
+//
+//   b = -a s + e + message      a is public and uniform, s ternary, e Gaussian of deviation 3.2
 //
 // The parties sample s and every error e together, so the keys are distributed as those of a single
 // party, however many take part. Only the b of each row is opened.
+//
+//   PublicKeys keys(ring, rotations);
+//   const SecretShare share = generate_keys(mpc, ring, keys);
 #pragma once
 
 #include "gmpfhe/ckks/keys.h"
@@ -10,10 +16,11 @@
 namespace reprise::gmpfhe::ckks {
 
 // Fills in `keys`, which end up the same at every party.
-SecretShare generate_keys(AdditiveMpc& mpc, net::Mesh& mesh, size_t parties, Isa isa,
-                          const Ring& ring, PublicKeys& keys);
+SecretShare generate_keys(AdditiveMpc& mpc, const Ring& ring, PublicKeys& keys);
 
-// What that needs besides the engine, the ring and the keys.
-size_t keygen_memory_bytes(const RingParameters& parameters, size_t rotations);
+// Rows share their rounds in batches. Larger ones take fewer rounds and more memory.
+inline size_t rows_per_batch(const RingParameters& parameters) {
+  return (size_t{1} << 18) / parameters.degree;
+}
 
 }  // namespace reprise::gmpfhe::ckks

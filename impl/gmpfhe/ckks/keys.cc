@@ -27,10 +27,6 @@ PublicKeys::PublicKeys(const Ring& ring, Rotations steps) : rotations(std::move(
 }
 
 // SEAL's memory pool grows in steps of a twentieth.
-size_t PublicKeys::memory_bytes(const RingParameters& parameters, size_t rotations) {
-  return (2 * parameters.polynomial_bytes() + (1 + rotations) * parameters.switching_key_bytes()) *
-         11 / 10;
-}
 
 std::vector<KeyRow> PublicKeys::rows(const Ring& ring) {
   std::vector<KeyRow> rows = {{encryption.data(), KeyRow::Target::kZero, 0, 0}};

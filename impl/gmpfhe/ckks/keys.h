@@ -1,4 +1,6 @@
 // A key set: SEAL's own public keys, and one party's additive share of the secret key.
+//
+// The keys are public. Fewer than all shares are uniform, and say nothing of the secret key.
 #pragma once
 
 #include <seal/galoiskeys.h>
@@ -28,8 +30,6 @@ class PublicKeys {
  public:
   // Of the right shape, and all zeros.
   PublicKeys(const Ring& ring, Rotations steps);
-
-  static size_t memory_bytes(const RingParameters& parameters, size_t rotations);
 
   std::vector<KeyRow> rows(const Ring& ring);
 

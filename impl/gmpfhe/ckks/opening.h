@@ -1,4 +1,8 @@
 // Opening additive shares of polynomials. The parties are the ids from 0 of the mesh.
+//
+//   x = x_0 + ... + x_n-1, limb by limb
+//
+// A share that is not reduced is refused. Nothing else is checked: security is passive.
 #pragma once
 
 #include "gmpfhe/ckks/ring.h"

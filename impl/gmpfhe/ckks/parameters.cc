@@ -16,12 +16,6 @@ namespace {
 constexpr size_t kFewestPrimeBits = 30;
 constexpr size_t kMostPrimeBits = 60;
 
-size_t secure_modulus_bits(size_t degree) {
-  const std::map<size_t, size_t> limits = {{1024, 26},  {2048, 53},   {4096, 106},
-                                           {8192, 214}, {16384, 430}, {32768, 868}};
-  return limits.contains(degree) ? limits.at(degree) : 0;
-}
-
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
   while (!text.empty()) {
@@ -62,6 +56,12 @@ std::string RingParameters::text() const {
     bits += fmt::format("{}{}", bits.empty() ? "" : ",", std::bit_width(prime));
   }
   return fmt::format("{}:{}", degree, bits);
+}
+
+size_t secure_modulus_bits(size_t degree) {
+  const std::map<size_t, size_t> limits = {{1024, 26},  {2048, 53},   {4096, 106},
+                                           {8192, 214}, {16384, 430}, {32768, 868}};
+  return limits.contains(degree) ? limits.at(degree) : 0;
 }
 
 bool is_degree(size_t degree) {
@@ -105,24 +105,6 @@ RingParameters parse_parameters(std::string_view text) {
     refuse("the last prime must be as long as any other, or switching keys would add much noise");
   }
   return parameters_with(degree, prime_bits);
-}
-
-Option parameters_option() {
-  return Option::text("parameters", "default",
-                      "For new keys: default, paper, toy, or a degree and the bits of each prime, "
-                      "as in 8192:54,50,50,60");
-}
-
-Option allow_insecure_option() {
-  return Option::flag("allow-insecure", "Accept parameters below 128 bits of security");
-}
-
-void refuse_insecure(const RingParameters& parameters, const Options& options) {
-  if (parameters.is_secure() || options.flag("allow-insecure")) return;
-  fail(Fault::kUsage,
-       "the parameters {} are insecure: their modulus has {} bits, and 128-bit security allows {} "
-       "at this degree; --allow-insecure accepts them",
-       parameters.text(), parameters.modulus_bits(), secure_modulus_bits(parameters.degree));
 }
 
 Rotations parse_rotations(std::string_view text, const RingParameters& parameters) {

@@ -1,12 +1,12 @@
 // The parameters of CKKS and the rotations of a key set: as users write them, and checked.
+//
+// parse_parameters() accepts insecure ones too, so ask is_secure().
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "task/options.h"
 
 namespace reprise::gmpfhe::ckks {
 
@@ -32,16 +32,14 @@ struct RingParameters {
 };
 
 bool is_degree(size_t degree);
+// The longest modulus that has 128 bits of security at this degree.
+size_t secure_modulus_bits(size_t degree);
 
 // SEAL's choice of primes with these sizes.
 RingParameters parameters_with(size_t degree, const std::vector<int>& prime_bits);
 
 // "default", "paper", "toy", or a degree and the primes' bits, as in "8192:54,50,50,60".
 RingParameters parse_parameters(std::string_view text);
-
-Option parameters_option();
-Option allow_insecure_option();
-void refuse_insecure(const RingParameters& parameters, const Options& options);
 
 // Steps to the left, each from 1 to the number of slots less one, ascending.
 using Rotations = std::vector<size_t>;

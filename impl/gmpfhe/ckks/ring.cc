@@ -3,7 +3,6 @@
 #include <seal/ciphertext.h>
 #include <seal/ckks.h>
 #include <seal/randomgen.h>
-#include <seal/util/polyarithsmallmod.h>
 
 #include <algorithm>
 
@@ -34,74 +33,24 @@ std::unique_ptr<seal::SEALContext> make_context(const RingParameters& parameters
   return context;
 }
 
-const seal::util::NTTTables& tables_of(const seal::SEALContext& context, size_t limb) {
-  return context.key_context_data()->small_ntt_tables()[limb];
-}
-
-const seal::Modulus& modulus_of(const seal::SEALContext& context, size_t limb) {
-  return tables_of(context, limb).modulus();
-}
-
 size_t words_per_part(const seal::Ciphertext& ciphertext) {
   return ciphertext.poly_modulus_degree() * ciphertext.coeff_modulus_size();
 }
 
 }  // namespace
 
-Ring::Ring(RingParameters parameters)
-    : parameters_(std::move(parameters)),
+Ring::Ring(RingParameters parameters, Isa isa)
+    : RnsRing(parameters.degree, parameters.primes, isa),
+      parameters_(std::move(parameters)),
       context_(make_context(parameters_)),
       encoder_(std::make_unique<seal::CKKSEncoder>(*context_)) {}
 
 Ring::~Ring() = default;
 
-// Every level has NTT tables of its own, for its primes and for as many auxiliary ones.
-size_t Ring::memory_bytes(const RingParameters& parameters) {
-  return (5 * parameters.primes.size() + 32) * parameters.polynomial_bytes();
-}
-
 LevelId Ring::level(size_t limbs) const {
   auto data = context_->key_context_data();
   for (size_t left = key_limbs(); left > limbs; --left) data = data->next_context_data();
   return data->parms_id();
-}
-
-void Ring::to_points(Polynomial polynomial) const {
-  for (size_t j = 0; j < limbs_of(polynomial); ++j) {
-    seal::util::ntt_negacyclic_harvey(limb(polynomial, j).data(), tables_of(*context_, j));
-  }
-}
-
-void Ring::to_coefficients(Polynomial polynomial) const {
-  for (size_t j = 0; j < limbs_of(polynomial); ++j) {
-    seal::util::inverse_ntt_negacyclic_harvey(limb(polynomial, j).data(), tables_of(*context_, j));
-  }
-}
-
-uint64_t Ring::root(size_t limb) const { return tables_of(*context_, limb).get_root(); }
-
-void Ring::add(Polynomial sum, ConstPolynomial term) const {
-  for (size_t j = 0; j < limbs_of(sum); ++j) {
-    uint64_t* words = limb(sum, j).data();
-    seal::util::add_poly_coeffmod(words, limb(term, j).data(), degree(), modulus_of(*context_, j),
-                                  words);
-  }
-}
-
-void Ring::subtract(Polynomial difference, ConstPolynomial term) const {
-  for (size_t j = 0; j < limbs_of(difference); ++j) {
-    uint64_t* words = limb(difference, j).data();
-    seal::util::sub_poly_coeffmod(words, limb(term, j).data(), degree(), modulus_of(*context_, j),
-                                  words);
-  }
-}
-
-void Ring::multiply(Polynomial product, ConstPolynomial factor) const {
-  for (size_t j = 0; j < limbs_of(product); ++j) {
-    uint64_t* words = limb(product, j).data();
-    seal::util::dyadic_product_coeffmod(words, limb(factor, j).data(), degree(),
-                                        modulus_of(*context_, j), words);
-  }
 }
 
 void Ring::add_to_row(Polynomial sum, size_t index, ConstPolynomial target) const {
@@ -122,20 +71,6 @@ void Ring::rotate(ConstPolynomial polynomial, size_t step, Polynomial rotated) c
     context_->key_context_data()->galois_tool()->apply_galois_ntt(limb(polynomial, j).data(),
                                                                   element, limb(rotated, j).data());
   }
-}
-
-void Ring::sample_uniform(Prg& prg, Polynomial polynomial) const {
-  for (size_t j = 0; j < limbs_of(polynomial); ++j) {
-    math::WordField(prime(j)).sample([&](MutableBytes out) { prg.fill(out); }, limb(polynomial, j));
-  }
-}
-
-bool Ring::is_reduced(ConstPolynomial polynomial) const {
-  for (size_t j = 0; j < limbs_of(polynomial); ++j) {
-    const ConstPolynomial words = limb(polynomial, j);
-    if (*std::max_element(words.begin(), words.end()) >= prime(j)) return false;
-  }
-  return true;
 }
 
 seal::Plaintext Ring::encode(const Slots& values, double scale, size_t limbs) const {

@@ -1,7 +1,10 @@
-// Z_Q[x]/(x^N + 1) on SEAL's arithmetic, for memory that is not SEAL's.
+// The ring Z_Q[x]/(x^N + 1) of CKKS, with SEAL's context and encoder for it.
 //
-// A polynomial is laid out as SEAL's are: one limb of N reduced words for each of the first primes.
-// Everything here but `multiply` is linear, so it works on additive shares as it does on values.
+//   const Ring ring(parse_parameters("default"));
+//   const seal::Plaintext plain = ring.encode(slots, scale, limbs);
+//
+// The arithmetic is math::RnsRing's. All of it but multiply() is linear, so a party runs it on its
+// additive shares with no message.
 #pragma once
 
 #include <complex>
@@ -9,8 +12,8 @@
 #include <span>
 #include <vector>
 
-#include "core/random.h"
 #include "gmpfhe/ckks/parameters.h"
+#include "math/rns_ring.h"
 
 namespace seal {
 class Ciphertext;
@@ -26,35 +29,17 @@ using ConstPolynomial = std::span<const uint64_t>;
 using Slots = std::vector<std::complex<double>>;
 using LevelId = std::array<uint64_t, 4>;  // SEAL's parms_id
 
-class Ring {
+class Ring : public math::RnsRing {
  public:
-  explicit Ring(RingParameters parameters);
+  explicit Ring(RingParameters parameters, Isa isa = select_isa());
   ~Ring();
-
-  static size_t memory_bytes(const RingParameters& parameters);
 
   const RingParameters& parameters() const { return parameters_; }
   const seal::SEALContext& context() const { return *context_; }
-  size_t degree() const { return parameters_.degree; }
-  uint64_t prime(size_t limb) const { return parameters_.primes[limb]; }
+
   size_t key_limbs() const { return parameters_.primes.size(); }
-  size_t limbs_of(ConstPolynomial polynomial) const { return polynomial.size() / degree(); }
+
   LevelId level(size_t limbs) const;
-
-  template <class Word>
-  std::span<Word> limb(std::span<Word> polynomial, size_t index) const {
-    return polynomial.subspan(index * degree(), degree());
-  }
-
-  // The NTT and its inverse. Point i is the value at root(limb) to the power 2 reverse(i) + 1.
-  void to_points(Polynomial polynomial) const;
-  void to_coefficients(Polynomial polynomial) const;
-  uint64_t root(size_t limb) const;
-
-  // These take as many limbs of the second operand as the first has.
-  void add(Polynomial sum, ConstPolynomial term) const;
-  void subtract(Polynomial difference, ConstPolynomial term) const;
-  void multiply(Polynomial product, ConstPolynomial factor) const;  // pointwise
 
   // What row `index` of a switching key encrypts: adds the special prime times `target` to that
   // limb.
@@ -63,9 +48,6 @@ class Ring {
   // The automorphism that moves the slots `step` to the left, on points.
   uint32_t galois_element(size_t step) const;
   void rotate(ConstPolynomial polynomial, size_t step, Polynomial rotated) const;
-
-  void sample_uniform(Prg& prg, Polynomial polynomial) const;
-  bool is_reduced(ConstPolynomial polynomial) const;
 
   seal::Plaintext encode(const Slots& values, double scale, size_t limbs) const;
   Slots decode(ConstPolynomial points, double scale) const;

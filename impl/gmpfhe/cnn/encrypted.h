@@ -1,5 +1,7 @@
 // The packed network under CKKS: what the owners encrypt, and what the evaluator computes with
 // unmodified SEAL and the public keys alone.
+//
+// The evaluator sees only ciphertexts. It is trusted to compute correctly.
 #pragma once
 
 #include <map>

@@ -1,5 +1,7 @@
 // The network of Section 6.2.1, in the clear: five 4x4 kernels at stride 2, square, 64 units,
 // square, 10 units. scripts/train_cnn.py made its weights.
+//
+// Classifier::trained().scores(image) is the plain twin of the encrypted network.
 #pragma once
 
 #include <array>

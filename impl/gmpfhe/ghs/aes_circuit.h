@@ -1,6 +1,8 @@
 // Packed AES-128 under encrypted round keys, after Gentry, Halevi and Smart, "Homomorphic
 // Evaluation of the AES Circuit". A round is three products deep, and then two products with
 // constants.
+//
+// It needs only the public keys. Call schedule() once, on outlines, and then evaluate().
 #pragma once
 
 #include "gmpfhe/bgv/recryption.h"

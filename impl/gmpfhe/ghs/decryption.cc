@@ -34,6 +34,7 @@ Bits Decryption::share_plaintext(const bgv::Ciphertext& ciphertext,
          "decryption takes a ciphertext of the first prime, and a plaintext modulo 2");
   }
   const bool is_first = mpc_.id() == 0;
+  // [v] = c0 + c1 [s] + (q - 1) / 2 modulo q
   bgv::Polynomial phase = is_first ? ciphertext.parts.at(0) : bgv::Polynomial(chain_, bgv::only(0));
   phase.add_product(ciphertext.parts.at(1), key_share);
 
@@ -46,6 +47,7 @@ Bits Decryption::share_plaintext(const bgv::Ciphertext& ciphertext,
     shifted[i] = modulus.add(prime.to_word(coefficients[i]), half);
   }
 
+  // Figure 5 gives the bits of v, and m = v_0 ^ ((q - 1) / 2)_0.
   Number sum = to_wires(shifted, modulus_.size());
   for (Stage& stage : stages_) sum = add_halves(stage, sum);
   return sum[0] ^ Bits(sum[0].size(), -(half & 1));

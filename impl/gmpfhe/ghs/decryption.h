@@ -3,6 +3,12 @@
 // Each party computes its share of c0 + c1 * s and of its coefficients. Figure 5 turns those into
 // bits, all coefficients in the same rounds. Only the centred value's lowest bit is opened, and
 // only to party 0, so the noise stays secret.
+//
+// It is passively secure against all parties but one.
+//
+//   Decryption decryption(mpc, chain);
+//   const Bits share = std::move(decryption).share_plaintext(ciphertext, key_share);
+//   const bgv::Plaintext plaintext = open_to_party_zero(mpc, share, chain.degree());
 #pragma once
 
 #include <deque>

@@ -78,7 +78,8 @@ void expect_sound_keys(size_t parties, Variant variant, int64_t m) {
   const Chain chain({m, 3, 256}, select_isa());
   const std::vector<KeyRow> rows = bgv::rows_of({{2}, true});
   testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-    AdditiveMpc mpc(mesh, parties, select_isa(), variant);
+    Prg coins = Prg::from_system(select_isa());
+    AdditiveMpc mpc(mesh, coins, {parties, variant});
     const bgv::SecretKeys shares = share_secrets(mpc, chain, true);
     const std::vector<Polynomial> opened =
         open_polynomials(mpc, std::vector{shares.key, shares.square, *shares.recryption_key});
@@ -97,15 +98,13 @@ void expect_sound_keys(size_t parties, Variant variant, int64_t m) {
 
     std::set<std::vector<int64_t>> seen;
     double squares = 0;
-    generate_rows(mpc, select_isa(), shares, rows,
-                  [&](const KeyRow& row, Polynomial b, const Polynomial& a) {
-                    b.add(secrets.body(row, a, Polynomial(chain, chain.all())), -1);
-                    b.divide(row.kind == KeyRow::Kind::kPublic ? 2 : 256);
-                    EXPECT_LT(b.norm_bits(), 10);  // the same small error modulo every prime
-                    for (const int64_t error : power_basis_of(b))
-                      squares += static_cast<double>(error * error);
-                    seen.insert({power_basis_of(a), power_basis_of(b)});
-                  });
+    generate_rows(mpc, shares, rows, [&](const KeyRow& row, Polynomial b, const Polynomial& a) {
+      b.add(secrets.body(row, a, Polynomial(chain, chain.all())), -1);
+      b.divide(row.kind == KeyRow::Kind::kPublic ? 2 : 256);
+      EXPECT_LT(b.norm_bits(), 10);  // the same small error modulo every prime
+      for (const int64_t error : power_basis_of(b)) squares += static_cast<double>(error * error);
+      seen.insert({power_basis_of(a), power_basis_of(b)});
+    });
     EXPECT_EQ(seen.size(), 2 * rows.size());
     const auto samples = static_cast<double>(rows.size() * chain.degree());
     EXPECT_NEAR(std::sqrt(squares / samples), 3.2, 6 * 3.2 / std::sqrt(2 * samples));
@@ -146,7 +145,8 @@ TEST(GhsDecryption, CentresBeforeItTakesTheLowestBit) {
     ciphertext.parts[0].add(mask, -1);
 
     testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
-      AdditiveMpc mpc(mesh, parties, select_isa(), Variant::kPaper);
+      Prg coins = Prg::from_system(select_isa());
+      AdditiveMpc mpc(mesh, coins, {parties, Variant::kPaper});
       const auto share = [&] {
         return Decryption(mpc, chain).share_plaintext(ciphertext, shares[mesh.id()]);
       };

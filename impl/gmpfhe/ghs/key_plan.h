@@ -1,4 +1,6 @@
 // The modulus chain and the keys for a computation, from rehearsals of it on outlines.
+//
+// An outline has a noise bound and no content, so every party gets the same from make_plan().
 #pragma once
 
 #include <memory>

@@ -9,9 +9,6 @@ namespace {
 
 using bgv::Polynomial;
 
-// Larger batches take fewer rounds and more memory.
-size_t rows_per_batch(const bgv::Chain& chain) { return (size_t{1} << 18) / chain.degree(); }
-
 std::vector<uint64_t> values_of(const bgv::Chain& chain, bgv::PrimeSet primes) {
   std::vector<uint64_t> values;
   for (const size_t i : bgv::members(primes)) values.push_back(chain.prime(i).value());
@@ -27,6 +24,7 @@ Polynomial share_sparse(AdditiveMpc& mpc, const bgv::Chain& chain) {
 
 }  // namespace
 
+// Section 5.2: [s] <- weight 64, [s^2] point by point, and for recryption a second secret.
 bgv::SecretKeys share_secrets(AdditiveMpc& mpc, const bgv::Chain& chain, bool recryption) {
   Polynomial key = share_sparse(mpc, chain);
   const Residues squared =
@@ -36,13 +34,14 @@ bgv::SecretKeys share_secrets(AdditiveMpc& mpc, const bgv::Chain& chain, bool re
   return shares;
 }
 
-void generate_rows(AdditiveMpc& mpc, Isa isa, const bgv::SecretKeys& shares,
+void generate_rows(AdditiveMpc& mpc, const bgv::SecretKeys& shares,
                    std::span<const bgv::KeyRow> rows, const OnRow& on_row) {
   const bgv::Chain& chain = shares.key.chain();
-  Prg common(mpc.common_seed(), isa);
+  Prg common(mpc.common_seed(), mpc.isa());
   while (!rows.empty()) {
     const auto batch = rows.first(std::min(rows.size(), rows_per_batch(chain)));
     const size_t samples = batch.size() * chain.degree();
+    // [e] <- Gaussian
     const Residues errors = share_gaussian(mpc, samples, values_of(chain, chain.all()));
     std::vector<Polynomial> masks;
     std::vector<Polynomial> bodies;
@@ -50,6 +49,7 @@ void generate_rows(AdditiveMpc& mpc, Isa isa, const bgv::SecretKeys& shares,
       const Polynomial error = Polynomial::from_power_basis(
           chain, row.primes(chain), std::span(errors).subspan(masks.size() * chain.degree()),
           samples);
+      // a <- uniform, and [b] = t [e] - a [s] + [message]
       masks.push_back(Polynomial::uniform(chain, row.primes(chain), common));
       bodies.push_back(shares.body(row, masks.back(), error));
     }
@@ -83,10 +83,6 @@ std::vector<Polynomial> open_polynomials(AdditiveMpc& mpc, std::span<const Polyn
     sums.push_back(Polynomial::from_words(chain, share.primes(), {first, next}));
   }
   return sums;
-}
-
-size_t keygen_memory_bytes(const bgv::Chain& chain) {
-  return (8 + 7 * rows_per_batch(chain)) * chain.bytes(chain.all());
 }
 
 }  // namespace reprise::gmpfhe::ghs

@@ -2,45 +2,38 @@
 
 #include <algorithm>
 
+#include "core/error.h"
+
 namespace reprise::gmpfhe {
 namespace {
 
-ot::Method method_for(Variant variant) {
-  return variant == Variant::kBest ? ot::Method::kSilent : ot::Method::kIknp;
+size_t checked_parties(const net::Mesh& mesh, size_t parties) {
+  const size_t most = std::min(MpcParameters::kMostParties, mesh.size());
+  if (parties < 2 || parties > most)
+    fail(Fault::kUsage, "the MPC has {} parties; it needs 2 to {}", parties, most);
+  return parties;
 }
 
 }  // namespace
 
-Option variant_option() {
-  return Option::choice("variant", {"paper", "best"},
-                        "The paper's OT, sampler and conversions, or today's best");
-}
-
-Variant variant_of(const Options& options) {
-  return options.text("variant") == "best" ? Variant::kBest : Variant::kPaper;
-}
-
-AdditiveMpc::AdditiveMpc(net::Mesh& mesh, size_t parties, Isa isa, Variant variant)
-    : id_(mesh.id()),
-      parties_(parties),
-      variant_(variant),
+AdditiveMpc::AdditiveMpc(net::Mesh& mesh, Prg& prg, const MpcParameters& parameters)
+    : mesh_(mesh),
+      prg_(prg),
+      id_(mesh.id()),
+      parties_(checked_parties(mesh, parameters.parties)),
+      variant_(parameters.variant),
       postbox_(mesh),
-      randomness_(random_seed(), isa),
-      transfers_(mesh, parties, method_for(variant), common_seed(), isa) {
-  if (variant == Variant::kPaper) {
+      randomness_(prg.fork()),
+      transfers_(mesh, prg, parties_, parameters.ot_method(), common_seed()) {
+  if (variant_ == Variant::kPaper) {
     short_transfers_ =
-        std::make_unique<ot::ShortTransfers>(mesh, parties, transfers_, common_seed(), isa);
+        std::make_unique<ot::ShortTransfers>(mesh, parties_, transfers_, common_seed(), isa());
   }
 }
 
-size_t AdditiveMpc::memory_bytes(size_t parties, Variant variant) {
-  const size_t levels = std::bit_width(parties - 1);  // each size of group keeps its own messages
-  return ot::Transfers::memory_bytes(parties, method_for(variant)) +
-         (16 + 3 * levels) * kRoundBytes;
-}
-
+// seed = seed_0 ^ ... ^ seed_n-1
 Seed AdditiveMpc::common_seed() {
-  auto words = std::bit_cast<std::array<uint64_t, 2>>(random_seed());
+  auto words = std::bit_cast<std::array<uint64_t, 2>>(prg_.seed());
   open_bits(everyone(), words);
   return std::bit_cast<Seed>(words);
 }

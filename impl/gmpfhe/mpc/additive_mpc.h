@@ -1,5 +1,13 @@
-// One party of the generic MPC: additive shares, passively secure against all parties but one.
-// It holds what the protocols draw on: the OTs with every peer, and private randomness.
+// One party of the generic MPC of Section 4: additive shares, passively secure against all parties
+// but one. It holds what the protocols of this folder draw on: OTs with every peer, and randomness.
+//
+//   [x] = (x_0, ..., x_n-1)     x = x_0 + ... + x_n-1 modulo q, or their XOR
+//
+//   AdditiveMpc mpc(mesh, prg, {.parties = 3, .variant = Variant::kBest});
+//   Shares x = mpc.random_shares(q, count);
+//   mpc.open(mpc.everyone(), q, x);
+//
+// Every party of a group makes the same calls in the same order.
 #pragma once
 
 #include <memory>
@@ -7,14 +15,21 @@
 #include "gmpfhe/mpc/rings.h"
 #include "gmpfhe/mpc/shares.h"
 #include "ot/short_secrets.h"
-#include "task/options.h"
 
 namespace reprise::gmpfhe {
 
 enum class Variant { kPaper, kBest };
 
-Option variant_option();
-Variant variant_of(const Options& options);
+struct MpcParameters {
+  static constexpr size_t kMostParties = 16;
+
+  size_t parties = 2;  // the mesh's ids from 0
+  Variant variant = Variant::kPaper;
+
+  ot::Method ot_method() const {
+    return variant == Variant::kBest ? ot::Method::kSilent : ot::Method::kIknp;
+  }
+};
 
 class AdditiveMpc {
  public:
@@ -22,12 +37,11 @@ class AdditiveMpc {
   // latency, and short enough that memory stays flat.
   static constexpr size_t kRoundBytes = 8 * kMiB;
 
-  // Runs the base OTs among ids 0 to parties - 1.
-  AdditiveMpc(net::Mesh& mesh, size_t parties, Isa isa, Variant variant);
+  // Runs the base OTs. Refuses fewer than 2 parties, and more than 16 or than the mesh has.
+  AdditiveMpc(net::Mesh& mesh, Prg& prg, const MpcParameters& parameters);
 
-  // A bound that includes the samplers' batches, but not their results.
-  static size_t memory_bytes(size_t parties, Variant variant);
-
+  net::Mesh& mesh() { return mesh_; }
+  Isa isa() const { return prg_.isa(); }
   size_t id() const { return id_; }
   PartyRange everyone() const { return {0, parties_}; }
   Variant variant() const { return variant_; }
@@ -51,6 +65,8 @@ class AdditiveMpc {
   template <class Add>
   void open_with(PartyRange group, std::span<uint64_t> shares, Add add);
 
+  net::Mesh& mesh_;
+  Prg& prg_;
   size_t id_;
   size_t parties_;
   Variant variant_;

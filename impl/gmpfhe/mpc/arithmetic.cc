@@ -59,6 +59,7 @@ Shares multiply(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus, cons
                 const Shares& y) {
   const size_t count = x.size();
   Triples triples = make_triples(mpc, group, modulus, count);
+  // Open x - a and y - b.
   Shares masked(2 * count);
   for (size_t i = 0; i < count; ++i) {
     masked[i] = modulus.subtract(x[i], triples.a[i]);
@@ -77,6 +78,7 @@ Shares evaluate(AdditiveMpc& mpc, PartyRange group, const Modulus& modulus,
                 std::span<const uint64_t> polynomial, Shares x) {
   const size_t degree = polynomial.size() - 1;
   const std::vector<Shares> powers = make_powers(mpc, group, modulus, x.size(), degree);
+  // Open d = x - a. Then f(x) = f(a + d) = sum of g_k [a^k], where g depends only on f and d.
   for (size_t i = 0; i < x.size(); ++i) x[i] = modulus.subtract(x[i], powers[0][i]);
   mpc.open(group, modulus, x);
 

@@ -1,5 +1,9 @@
 // Section 4.3: tuples modulo q, and Beaver's circuit randomization with them. Every vector has a
 // whole number of words, and a tuple is used once.
+//
+// Passively secure against all parties but one.
+//
+//   const Shares xy = multiply(mpc, mpc.everyone(), q, x, y);
 #pragma once
 
 #include "gmpfhe/mpc/additive_mpc.h"

@@ -1,4 +1,8 @@
 // Triples over Z_2: from short-secret OT in the paper's variant, and from silent OT in the best.
+//
+//   c = (a_0 ^ ... ^ a_n-1)(b_0 ^ ... ^ b_n-1): own terms locally, and a_i b_j ^ a_j b_i by OT
+//
+// Passively secure against all parties but one. Gates calls make_bit_triples() as it needs them.
 #pragma once
 
 #include "gmpfhe/mpc/additive_mpc.h"

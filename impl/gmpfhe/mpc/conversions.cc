@@ -155,6 +155,7 @@ void trits_to_residues(AdditiveMpc& mpc, const Shares& trits, int64_t constant, 
   }
 }
 
+// Figure 5, as a tree: bits(x) = (bits(sum of the lower half) + bits(sum of the upper)) mod q.
 Number residues_to_bits(AdditiveMpc& mpc, PartyRange group, const Number& modulus,
                         const Number& share) {
   if (group.size() == 1) return share;

@@ -1,4 +1,9 @@
-// Section 4.2: conversions between kinds of shares.
+// Section 4.2: conversions between kinds of shares, passively secure against all parties but one.
+//
+//   Figure 4    [x] modulo 2 or 3  ->  [x] modulo q      bits_to_residues, trits_to_residues
+//   Figure 5    [x] modulo q       ->  [bits of x]       residues_to_bits
+//
+// Each is one call by every party, for a whole batch.
 #pragma once
 
 #include <functional>

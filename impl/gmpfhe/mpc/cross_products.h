@@ -1,5 +1,9 @@
 // Shares of the product of one party's ring element and another's integer, from one OT for each
 // bit of the integer: Gilboa, "Two Party RSA Key Generation".
+//
+//   x y = sum of 2^k x_k y, and an OT shares each x_k y
+//
+// Passively secure. Both sides of each Crossing call add_cross_products() together.
 #pragma once
 
 #include "gmpfhe/mpc/additive_mpc.h"

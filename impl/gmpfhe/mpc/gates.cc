@@ -71,6 +71,7 @@ std::vector<Bits> Gates::and_each(std::span<const Bits> x, std::span<const Bits>
   return products;
 }
 
+// majority(x, y, z) = (x ^ z)(y ^ z) ^ z
 std::vector<Bits> Gates::majority_each(std::vector<Bits> x, std::vector<Bits> y,
                                        std::span<const Bits> z) {
   for (size_t i = 0; i < z.size(); ++i) {
@@ -82,6 +83,7 @@ std::vector<Bits> Gates::majority_each(std::vector<Bits> x, std::vector<Bits> y,
   return majorities;
 }
 
+// c ? y : x = x ^ c (x ^ y)
 Number Gates::select(const Bits& condition, Number if_zero, const Number& if_one) {
   Number differences = if_zero;
   for (size_t i = 0; i < if_one.size(); ++i) differences[i] ^= if_one[i];

@@ -1,4 +1,10 @@
 // Boolean circuits on XOR shares, a layer at a time.
+//
+// XOR is local, and an AND spends a triple and opens two masked bits. Passively secure against
+// all parties but one.
+//
+//   Gates gates(mpc, mpc.everyone());
+//   const Bits xy = gates.run([&] { return gates.and_of(x, y); });
 #pragma once
 
 #include <deque>

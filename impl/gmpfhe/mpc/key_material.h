@@ -1,5 +1,9 @@
 // What a key generation needs from the MPC, as this party's additive shares. They are laid out by
 // prime: `count` reduced words for the first, then for the second, and so on.
+//
+// Passively secure against all parties but one.
+//
+//   const Residues s = share_ternary(mpc, degree, primes);
 #pragma once
 
 #include "gmpfhe/mpc/conversions.h"

@@ -21,7 +21,8 @@ constexpr std::array<uint64_t, 3> kPrimes = {kLargestPrime, (uint64_t{1} << 61) 
 void run_parties(size_t parties, Variant variant, const std::function<void(AdditiveMpc&)>& party) {
   testing::run_roles(testing::loopback_setups(parties), [&](net::Mesh& mesh) {
     const std::vector<Isa> isas = supported_isas();
-    AdditiveMpc mpc(mesh, parties, isas[isas.size() - 1 - mesh.id() % isas.size()], variant);
+    Prg prg = Prg::from_system(isas[isas.size() - 1 - mesh.id() % isas.size()]);
+    AdditiveMpc mpc(mesh, prg, {parties, variant});
     party(mpc);
   });
 }
@@ -78,24 +79,6 @@ bool looks_uniform_modulo(uint64_t q, std::span<const uint64_t> values) {
 }
 
 long double density(int k) { return std::exp(-k * k / (2 * 3.2L * 3.2L)); }
-
-TEST(Modulus, AgreesWithDivision) {
-  auto generator = testing::seeded_generator();
-  for (const uint64_t q : {uint64_t{2}, uint64_t{3}, uint64_t{23040}, uint64_t{1} << 63,
-                           (uint64_t{1} << 63) + 1, kPrimes[0], kPrimes[1]}) {
-    const Modulus modulus(q);
-    for (int trial = 0; trial < 20'000; ++trial) {
-      const uint64_t a = trial % 5 == 0 ? q - 1 : generator() % q;
-      const uint64_t b = trial % 7 == 0 ? (q - 1) * (trial % 2) : generator() % q;
-      const Wide wide = Wide{generator()} << 64 | generator();
-      ASSERT_EQ(modulus.add(a, b), static_cast<uint64_t>((Wide{a} + b) % q));
-      ASSERT_EQ(modulus.subtract(a, b), static_cast<uint64_t>((Wide{a} + q - b) % q));
-      ASSERT_EQ(modulus.multiply(a, b), static_cast<uint64_t>(Wide{a} * b % q));
-      ASSERT_EQ(modulus.reduce(wide), static_cast<uint64_t>(wide % q));
-      ASSERT_EQ(modulus.add(modulus.from_signed(-trial), trial % q), 0U);
-    }
-  }
-}
 
 TEST(GaussianTable, HasTheTailsOfTheDistribution) {
   EXPECT_EQ(GaussianTable(40).tails().size(), 23U);

@@ -69,6 +69,7 @@ std::vector<Bits> one_hot(Gates& gates, std::span<const Bits> number) {
   return wires;
 }
 
+// Walker's alias method: x = (bin, u), and magnitude = u < threshold[bin] ? bin : alias[bin].
 Number by_alias(Gates& gates, const GaussianTable& table, const Number& x) {
   const Number bin(x.begin(), x.begin() + kMagnitudeBits);
   const std::vector<Bits> is_bin = one_hot(gates, bin);
@@ -173,6 +174,7 @@ WeightCoins draw_weight_coins(AdditiveMpc& mpc, size_t length, size_t weight) {
   return coins;
 }
 
+// Figure 3: start from `weight` ones, swap entry i with entry j = i + distance, and give signs.
 WeightedBits sample_fixed_weight(AdditiveMpc& mpc, const WeightCoins& coins) {
   const size_t weight = coins.distances.size();
   const size_t width = std::max<size_t>(std::bit_width(coins.length), 7);

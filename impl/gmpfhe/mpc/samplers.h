@@ -1,5 +1,10 @@
 // Section 4.1: sampling inside the MPC. A sampler is a function of uniform shares, its coins, which
 // are drawn apart so that a benchmark can open them and check every sample.
+//
+// Passively secure against all parties but one. Nothing but masked gates is opened.
+//
+//   const GaussianCoins coins = draw_gaussian_coins(mpc, table, count);
+//   const WeightedBits samples = sample_gaussian(mpc, table, coins);
 #pragma once
 
 #include "gmpfhe/gaussian_table.h"

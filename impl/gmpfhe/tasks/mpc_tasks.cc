@@ -1,6 +1,4 @@
-#include "gmpfhe/tasks/mpc_tasks.h"
 
-#include <gmpxx.h>
 
 #include <optional>
 
@@ -8,7 +6,10 @@
 #include "gmpfhe/mpc/arithmetic.h"
 #include "gmpfhe/mpc/conversions.h"
 #include "gmpfhe/mpc/samplers.h"
+#include "gmpfhe/tasks/parties.h"
+#include "gmpfhe/tasks/tasks.h"
 #include "ot/silent.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe {
 namespace {
@@ -45,9 +46,10 @@ class Checker {
   template <class Opened, class Expected>
   static void expect(const Opened& opened, Expected expected) {
     for (size_t i = 0; i < opened.size(); ++i) {
-      if (opened[i] != static_cast<typename Opened::value_type>(expected(i))) {
-        fail(Fault::kWrongAnswer, "wrong answer: value {} differs from plain arithmetic", i);
-      }
+      std::array value{opened[i]};
+      submit_answer(value);
+      expect_answer(value[0] == static_cast<typename Opened::value_type>(expected(i)),
+                    "value {} differs from plain arithmetic", i);
     }
   }
 
@@ -57,13 +59,47 @@ class Checker {
 
 // A benchmark runs on the clock, and gives back the check of its outputs.
 using Check = std::function<void(const Checker&, Session&)>;
-using Benchmark = Check (*)(AdditiveMpc&, const Options&);
 
-Modulus prime_of(const Options& options) {
-  mpz_class candidate = (mpz_class(1) << options.count("prime-bits")) - 1;
-  while (mpz_probab_prime_p(candidate.get_mpz_t(), 25) == 0) candidate -= 2;
-  return Modulus(candidate.get_ui());
+struct MpcOptions : Options {
+  MpcParameters mpc{parties_option(*this, "Number of parties"), variant_option(*this)};
+};
+
+template <int64_t Most = 1 << 18>
+struct BatchOptions : MpcOptions {
+  size_t count = integer("count", 16'384, 1, Most, "Values in the batch");
+};
+
+Modulus prime_option(const Options& options) {
+  uint64_t candidate = ~uint64_t{0} >> (64 - options.integer("prime-bits", 64, 8, 64,
+                                                             "q is the largest prime this long"));
+  while (!math::is_prime(candidate)) candidate -= 2;
+  return Modulus(candidate);
 }
+
+struct TupleOptions : BatchOptions<1 << 20> {
+  std::string kind = choice("kind", {"z2", "z3", "zq", "square", "quartic"},
+                            "Triples over a ring, or powers modulo q");
+  Modulus prime = prime_option(*this);
+};
+
+struct ResidueOptions : BatchOptions<> {
+  Modulus prime = prime_option(*this);
+};
+
+struct ConvertOptions : ResidueOptions {
+  std::string conversion = choice("conversion", {"z2-to-zq", "zq-to-bits", "z3-to-zq"},
+                                  "A value in binary is a six-bit sample, or as wide as q");
+};
+
+struct GaussianOptions : BatchOptions<> {
+  size_t threshold_bits = integer("threshold-bits", 64, 8, 64, "Precision of the probabilities");
+};
+
+struct WeightOptions : MpcOptions {
+  size_t length = integer("length", 23'040, 2, 1 << 18, "Entries of the vector");
+  size_t weight = integer("weight", 64, 1, 256, "Entries that are 1 or -1");
+  size_t count = 1;
+};
 
 uint64_t plain_product(uint64_t a, uint64_t b, const Modulus& modulus) {
   return Wide{a} * b % modulus.value();
@@ -89,11 +125,11 @@ Check bit_triples(AdditiveMpc& mpc, size_t count) {
   };
 }
 
-Check tuples(AdditiveMpc& mpc, const Options& options) {
-  const std::string& kind = options.text("kind");
-  const size_t count = options.count("count");
+Check tuples(AdditiveMpc& mpc, const TupleOptions& options) {
+  const std::string& kind = options.kind;
+  const size_t count = options.count;
   if (kind == "z2") return bit_triples(mpc, count);
-  const Modulus modulus = kind == "z3" ? Modulus(3) : prime_of(options);
+  const Modulus modulus = kind == "z3" ? Modulus(3) : options.prime;
   if (kind == "z3" || kind == "zq") {
     return [modulus, triples = make_triples(mpc, mpc.everyone(), modulus, count)](
                const Checker& checker, Session&) {
@@ -115,9 +151,9 @@ Check tuples(AdditiveMpc& mpc, const Options& options) {
   };
 }
 
-Check gaussian(AdditiveMpc& mpc, const Options& options) {
-  const GaussianTable table(options.count("threshold-bits"));
-  const GaussianCoins coins = draw_gaussian_coins(mpc, table, options.count("count"));
+Check gaussian(AdditiveMpc& mpc, const GaussianOptions& options) {
+  const GaussianTable table(options.threshold_bits);
+  const GaussianCoins coins = draw_gaussian_coins(mpc, table, options.count);
   size_t and_words = 0;
   const WeightedBits samples = sample_gaussian(mpc, table, coins, &and_words);
   return [=, variant = mpc.variant()](const Checker& checker, Session& session) {
@@ -134,9 +170,8 @@ Check gaussian(AdditiveMpc& mpc, const Options& options) {
   };
 }
 
-Check fixed_weight(AdditiveMpc& mpc, const Options& options) {
-  const WeightCoins coins =
-      draw_weight_coins(mpc, options.count("length"), options.count("weight"));
+Check fixed_weight(AdditiveMpc& mpc, const WeightOptions& options) {
+  const WeightCoins coins = draw_weight_coins(mpc, options.length, options.weight);
   return [coins, samples = sample_fixed_weight(mpc, coins)](const Checker& checker, Session&) {
     const Shares signs = checker.open({&coins.signs, 1});
     Values plain(signs.size());
@@ -150,9 +185,9 @@ Check fixed_weight(AdditiveMpc& mpc, const Options& options) {
   };
 }
 
-Check trits_plus(int64_t constant, AdditiveMpc& mpc, const Options& options) {
-  const Modulus modulus = prime_of(options);
-  const Shares trits = mpc.random_shares(Modulus(3), options.count("count"));
+Check trits_plus(int64_t constant, AdditiveMpc& mpc, const ResidueOptions& options) {
+  const Modulus modulus = options.prime;
+  const Shares trits = mpc.random_shares(Modulus(3), options.count);
   Shares converted;
   trits_to_residues(mpc, trits, constant, std::array{modulus.value()},
                     [&](size_t, const Shares& shares) { converted = shares; });
@@ -164,13 +199,15 @@ Check trits_plus(int64_t constant, AdditiveMpc& mpc, const Options& options) {
   };
 }
 
-Check ternary(AdditiveMpc& mpc, const Options& options) { return trits_plus(-1, mpc, options); }
+Check ternary(AdditiveMpc& mpc, const ResidueOptions& options) {
+  return trits_plus(-1, mpc, options);
+}
 
-Check convert(AdditiveMpc& mpc, const Options& options) {
-  if (options.text("conversion") == "z3-to-zq") return trits_plus(0, mpc, options);
-  const Modulus modulus = prime_of(options);
-  const size_t count = options.count("count");
-  if (options.text("conversion") == "zq-to-bits") {
+Check convert(AdditiveMpc& mpc, const ConvertOptions& options) {
+  if (options.conversion == "z3-to-zq") return trits_plus(0, mpc, options);
+  const Modulus modulus = options.prime;
+  const size_t count = options.count;
+  if (options.conversion == "zq-to-bits") {
     const Shares shares = mpc.random_shares(modulus, count);
     return [=, bits = residues_to_bits(mpc, modulus, shares)](const Checker& checker, Session&) {
       const Shares plain = checker.open(modulus, shares);
@@ -191,31 +228,24 @@ Check convert(AdditiveMpc& mpc, const Options& options) {
   };
 }
 
-class BenchmarkJob final : public Job {
+template <class Fields, Check (*Benchmark)(AdditiveMpc&, const Fields&)>
+class MpcJob final : public Job {
  public:
-  BenchmarkJob(const Options& options, Benchmark benchmark)
-      : options_(options), benchmark_(benchmark) {
-    if (options.declares("weight") && options.count("weight") >= options.count("length")) {
-      fail(Fault::kUsage, "--weight must be below --length");
-    }
-  }
+  explicit MpcJob(Fields options) : options_(std::move(options)) {}
 
-  size_t memory_bytes(size_t /*id*/) const override {
-    return AdditiveMpc::memory_bytes(options_.count("parties"), variant_of(options_));
-  }
+  size_t memory_bytes(size_t /*id*/) const override { return mpc_memory_bytes(options_.mpc); }
 
   void run(Session& session) override {
     std::optional<AdditiveMpc> mpc;
     Check check;
-    session.timed("setup", [&] {
-      mpc.emplace(session.mesh(), session.parties(), session.isa(), variant_of(options_));
-    });
-    session.timed("protocol", [&] { check = benchmark_(*mpc, options_); });
+    session.timed("setup", [&] { mpc.emplace(session.mesh(), session.prg(), options_.mpc); });
+    session.timed("protocol", [&] { check = Benchmark(*mpc, options_); });
     session.untimed("check", [&] { check(Checker(*mpc), session); });
     session.mark_verified();
-    const size_t values = options_.declares("count") ? options_.count("count") : 1;
-    session.report("values_per_second", static_cast<double>(values) / session.timed_cost().seconds);
-    if (variant_of(options_) == Variant::kBest) {
+
+    session.report("values_per_second",
+                   static_cast<double>(options_.count) / session.timed_cost().seconds);
+    if (options_.mpc.variant == Variant::kBest) {
       session.report("lpn_dimension", ot::kMainLpn.dimension);
       session.report("lpn_trees", ot::kMainLpn.trees);
       session.report("lpn_depth", ot::kMainLpn.depth);
@@ -223,15 +253,19 @@ class BenchmarkJob final : public Job {
   }
 
  private:
-  Options options_;
-  Benchmark benchmark_;
+  Fields options_;
 };
 
-Task benchmark_task(std::string name, std::string summary, Benchmark benchmark,
-                    std::vector<Option> options, std::vector<Metric> metrics = {}) {
-  constexpr int64_t kMostParties = 16;
-  options.push_back(Option::integer("parties", 2, 2, kMostParties, "Number of parties"));
-  options.push_back(variant_option());
+template <class Fields, Check (*Benchmark)(AdditiveMpc&, const Fields&)>
+constexpr auto kJobFor = job_of<MpcJob<Fields, Benchmark>, Fields>;
+
+std::unique_ptr<Job> weight_job(const WeightOptions& options) {
+  if (options.weight >= options.length) fail(Fault::kUsage, "--weight must be below --length");
+  return kJobFor<WeightOptions, fixed_weight>(options);
+}
+
+Task benchmark_task(std::string name, std::string summary, JobMaker make_job,
+                    std::vector<Metric> metrics = {}) {
   metrics.push_back({"values_per_second", "1/s", Metric::Combine::kMin,
                      "Results per second, base OTs and tuples included"});
   metrics.insert(
@@ -242,43 +276,26 @@ Task benchmark_task(std::string name, std::string summary, Benchmark benchmark,
   return {.name = std::move(name),
           .summary = std::move(summary),
           .security = "Passive, against all parties but one",
-          .fewest_parties = 2,
-          .most_parties = kMostParties,
-          .options = std::move(options),
           .metrics = std::move(metrics),
-          .make_job = [benchmark](const Options& given) {
-            return std::make_unique<BenchmarkJob>(given, benchmark);
-          }};
+          .make_job = std::move(make_job)};
 }
 
 }  // namespace
 
 std::vector<Task> mpc_tasks() {
-  const auto count_up_to = [](int64_t most) {
-    return Option::integer("count", 16'384, 1, most, "Values in the batch");
-  };
-  const Option count = count_up_to(1 << 18);
-  const Option prime = Option::integer("prime-bits", 64, 8, 64, "q is the largest prime this long");
   return {
-      benchmark_task("gmpfhe.tuples", "Multiplication triples and power tuples from OT", tuples,
-                     {Option::choice("kind", {"z2", "z3", "zq", "square", "quartic"},
-                                     "Triples over a ring, or powers modulo q"),
-                      count_up_to(1 << 20), prime}),
+      benchmark_task("gmpfhe.tuples", "Multiplication triples and power tuples from OT",
+                     kJobFor<TupleOptions, tuples>),
       benchmark_task("gmpfhe.sample-ternary", "Shares modulo q of uniform values in {-1, 0, 1}",
-                     ternary, {count, prime}),
+                     kJobFor<ResidueOptions, ternary>),
       benchmark_task(
-          "gmpfhe.sample-gaussian", "Binary shares of discrete Gaussian integers", gaussian,
-          {count, Option::integer("threshold-bits", 64, 8, 64, "Precision of the probabilities")},
+          "gmpfhe.sample-gaussian", "Binary shares of discrete Gaussian integers",
+          kJobFor<GaussianOptions, gaussian>,
           {{"and_gates_per_sample", "gates", Metric::Combine::kMax, "AND gates for one sample"}}),
       benchmark_task("gmpfhe.sample-weight", "Binary shares of a vector of fixed Hamming weight",
-                     fixed_weight,
-                     {Option::integer("length", 23'040, 2, 1 << 18, "Entries of the vector"),
-                      Option::integer("weight", 64, 1, 256, "Entries that are 1 or -1")}),
+                     weight_job),
       benchmark_task("gmpfhe.convert", "Conversions between binary, ternary and arithmetic shares",
-                     convert,
-                     {Option::choice("conversion", {"z2-to-zq", "zq-to-bits", "z3-to-zq"},
-                                     "A value in binary is a six-bit sample, or as wide as q"),
-                      count, prime}),
+                     kJobFor<ConvertOptions, convert>),
   };
 }
 

@@ -2,19 +2,19 @@
 
 #include <cmath>
 
+#include "hss/kernels/convolve.h"
 #include "hss/kernels/scan.h"
 #include "hss/scheme/evaluate.h"
 #include "hss/scheme/messages.h"
-#include "simd/vector.h"
 
 namespace reprise::hss {
 
 Exchanged exchange_bits(net::Mesh& mesh, TwoParty& together, const EvaluationKey& key,
-                        const BitString& bits, Isa isa) {
+                        const BitString& bits, Prg& prg) {
   const Group& group = key.public_key.parameters.group();
   Exchanged exchanged;
   if (key.server == 0) {
-    Encryptor encryptor(key.public_key, isa);
+    Encryptor encryptor(key.public_key, prg);
     BinaryWriter message;
     for (const uint8_t bit : bits) {
       exchanged.encrypted.push_back(encryptor.encrypt(bit, true).encryption);
@@ -33,6 +33,7 @@ Exchanged exchange_bits(net::Mesh& mesh, TwoParty& together, const EvaluationKey
   return exchanged;
 }
 
+// <x_i y_j> = Mult([[x_i]], <y_j>), each a terminal multiplication.
 ProductShares expand(const EvaluationKey& key, const Exchanged& exchanged, size_t n,
                      Precision precision, uint64_t modulus, Isa isa) {
   BinaryWriter nonce;
@@ -70,6 +71,7 @@ Precision precision_for_products(double products, double ones, double failure) {
   return precision;
 }
 
+// x y = sum of 2^(i + j) x_i y_j
 Integer beaver_share(const ProductShares& products, size_t n) {
   Integer sum = 0;
   for (size_t weight = n; weight-- > 0;) {
@@ -80,6 +82,7 @@ Integer beaver_share(const ProductShares& products, size_t n) {
   return low_bits(sum, n);
 }
 
+// (A B)_rc = sum of A_rj B_jc
 Integers matrix_share(const ProductShares& products, size_t n, uint64_t modulus) {
   Integers entries;
   for (size_t row = 0; row < n; ++row) {
@@ -97,20 +100,7 @@ std::vector<uint32_t> truth_table_share(const ProductShares& products,
   // With each row written twice, a cyclic shift of it is contiguous.
   std::vector<uint32_t> doubled(2 * n * n);
   for (size_t i = 0; i < doubled.size(); ++i) doubled[i] = table[i / (2 * n) * n + i % n];
-  std::vector<uint32_t> shifted(n * n);
-  simd::dispatch(isa, [&]<class>() {
-    for (size_t w = 0; w < n; ++w) {
-      uint32_t* sums = &shifted[w * n];
-      for (size_t i = 0; i < n; ++i) {
-        const uint32_t* row = &doubled[(w + n - i) % n * 2 * n];
-        for (size_t j = 0; j < n; ++j) {
-          const auto share = static_cast<uint32_t>(products.shares[j * n + i]);
-          for (size_t z = 0; z < n; ++z) sums[z] += share * row[n - j + z];
-        }
-      }
-    }
-  });
-  return shifted;
+  return convolve(products.shares, doubled, n, isa);
 }
 
 }  // namespace reprise::hss

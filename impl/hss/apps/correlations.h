@@ -1,5 +1,10 @@
 // Correlated randomness from terminal multiplications (Section 5.3). Each party holds secret bits.
 // After one exchange, they expand these into shares of products without talking.
+//
+// It is semi-honest, against either party.
+//
+//   const Exchanged exchanged = exchange_bits(mesh, together, key, bits, prg);
+//   const ProductShares products = expand(key, exchanged, n, precision, modulus, isa);
 #pragma once
 
 #include "hss/scheme/server.h"
@@ -17,7 +22,7 @@ struct Exchanged {
 
 // Both parties give equally many bits.
 Exchanged exchange_bits(net::Mesh& mesh, TwoParty& together, const EvaluationKey& key,
-                        const BitString& bits, Isa isa);
+                        const BitString& bits, Prg& prg);
 
 // The bits come in blocks of n. Product (block * n + j) * n + i is of bit i of party 0's block and
 // bit j of party 1's.

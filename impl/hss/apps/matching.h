@@ -1,4 +1,6 @@
 // Matching one encrypted query against many public records (Section 5.2).
+//
+// Each semi-honest server calls match_records(), and the client decodes a pair of shares a record.
 #pragma once
 
 #include <functional>

@@ -40,7 +40,7 @@ Elements locator_of(const Elements& syndromes) {
       miss = f.add(miss, f.multiply(current[i], syndromes[n - i]));
     if (miss == 0) continue;
     const Elements before = current;
-    const uint64_t factor = f.multiply(miss, f.invert(earlier_miss));
+    const uint64_t factor = f.multiply(miss, f.inverse(earlier_miss));
     for (size_t i = gap; i < current.size(); ++i) {
       current[i] = f.subtract(current[i], f.multiply(factor, earlier[i - gap]));
     }
@@ -122,7 +122,7 @@ std::optional<Sketch::Records> Sketch::recover(size_t size) const {
     // This polynomial vanishes at every other selected point, so it isolates one record.
     const std::optional<Elements> others = without_root(locator, f.from_integer(position + 1));
     if (!others) continue;
-    const uint64_t scale = f.invert(inner_product(*others, rows_[0]));
+    const uint64_t scale = f.inverse(inner_product(*others, rows_[0]));
     std::vector<uint8_t>& record = records[position];
     for (size_t row = 1; row < rows_.size(); ++row) {
       const uint64_t piece = f.to_integer(f.multiply(scale, inner_product(*others, rows_[row])));

@@ -33,9 +33,10 @@ FixedBases::FixedBases(const Group& group, const std::vector<Column>& columns, s
     exponent_bits_.push_back(column.exponent_bits);
     entries_per_row += entries(column.exponent_bits, window);
   }
-  const ProductKernel wide = product_kernel(group, isa);
+  const math::ProductKernel wide = math::product_kernel(group.modulus(), isa);
   for (size_t first = 0; first < rows_; first += strips_.back().rows) {
-    const ProductKernel kernel = rows_ - first >= wide.fewest_lanes ? wide : plain_product_kernel();
+    const math::ProductKernel kernel =
+        rows_ - first >= wide.fewest_lanes ? wide : math::plain_product_kernel();
     strips_.push_back({kernel, std::min(kernel.lanes, rows_ - first),
                        Buffer<uint64_t>(entries_per_row * group.words() * kernel.lanes)});
     fill(strips_.back(), columns, first);
@@ -69,7 +70,7 @@ void FixedBases::fill(Strip& strip, const std::vector<Column>& columns, size_t f
     for (size_t last = 0; last + 1 < count; ++last) {
       const std::array<const uint64_t*, 2> factors = {table + last * block,
                                                       table + (last - last % per_window) * block};
-      strip.kernel.multiply(*group_, factors, table + (last + 1) * block);
+      strip.kernel.multiply(group_->modulus(), factors, table + (last + 1) * block);
     }
     table += count * block;
   }
@@ -103,7 +104,7 @@ Integers FixedBases::powers(std::span<const Integer> exponents) const {
     for (size_t i = 0; i < chosen.size(); ++i) {
       factors[i] = &strip.blocks[chosen[i] * product.size()];
     }
-    if (!factors.empty()) strip.kernel.multiply(*group_, factors, product.data());
+    if (!factors.empty()) strip.kernel.multiply(group_->modulus(), factors, product.data());
     for (size_t lane = 0; lane < strip.rows; ++lane) {
       results.push_back(element_in_lane(*group_, &product[lane], lanes));
     }

@@ -5,7 +5,8 @@
 #pragma once
 
 #include "core/buffer.h"
-#include "hss/group/product_kernels.h"
+#include "hss/group/group.h"
+#include "math/wide_products.h"
 
 namespace reprise::hss {
 
@@ -29,7 +30,7 @@ class FixedBases {
  private:
   // The rows that share the lanes of a kernel.
   struct Strip {
-    ProductKernel kernel;
+    math::ProductKernel kernel;
     size_t rows;
     Buffer<uint64_t> blocks;
   };

@@ -1,8 +1,14 @@
 // A conversion-friendly group: the squares modulo a safe prime p = 2^bits - gamma, with p = 7 mod 8
 // so that g = 2 generates them. An element is an integer in [1, p).
+//
+//   const Group& group = Group::of_size(1536);      // about 80 bits of security; 3072 has about
+//   110 group.multiply(group.generator_to(x), element);
+//
+// Nothing here runs in constant time.
 #pragma once
 
 #include "hss/group/integers.h"
+#include "math/wide_products.h"
 
 namespace reprise::hss {
 
@@ -18,6 +24,7 @@ class Group {
   size_t words() const { return divide_up(bits_, 64); }
   size_t bytes() const { return divide_up(bits_, 8); }
   uint64_t gamma() const { return gamma_; }
+  math::PseudoMersenne modulus() const { return {bits_, gamma_}; }
   const Integer& prime() const { return prime_; }
   Integer order() const { return prime_ / 2; }
   size_t key_bits() const { return key_bits_; }

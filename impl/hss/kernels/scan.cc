@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "hss/group/lanes.h"
+#include "simd/lanes.h"
 
 namespace reprise::hss {
 namespace {
@@ -75,18 +75,19 @@ class Scanner {
 
  private:
   static V follower(const V* block, size_t k, const V& after) {
-    return k + 1 < kVectors ? block[k + 1] : lanes::shift_in(block[0], after).words;
+    return k + 1 < kVectors ? block[k + 1]
+                            : simd::shuffle<[](size_t lane) { return lane + 1; }>(block[0], after);
   }
 
   V high_product(const V& word) const {
-    return (lanes::multiply_halves(word >> 32, gamma_).words +
-            (lanes::multiply_halves(word, gamma_).words >> 32)) >>
+    return (simd::multiply_halves<V>(word >> 32, gamma_) +
+            (simd::multiply_halves<V>(word, gamma_) >> 32)) >>
            32;
   }
 
   V low_product(const V& word) const {
-    return (lanes::multiply_halves(word >> 32, gamma_).words << 32) +
-           lanes::multiply_halves(word, gamma_).words;
+    return (simd::multiply_halves<V>(word >> 32, gamma_) << 32) +
+           simd::multiply_halves<V>(word, gamma_);
   }
 
   void advance(const V* block, V* next) const {
@@ -106,14 +107,14 @@ class Scanner {
       const auto bits = Octets(block[k] | (next_bytes & filter_));
       least = bits < least ? bits : least;
     }
-    return lanes::any_zero_byte(V(least));
+    return simd::instructions::any_zero_byte(V(least));
   }
 
   static bool has_small_word(const V* block) {
     V borrows{};
 #pragma GCC unroll 24
     for (size_t k = 0; k < kVectors; ++k) borrows |= (block[k] >> 32) - 1;
-    return lanes::any(borrows >> 63);
+    return simd::instructions::any(borrows >> 63);
   }
 
   // Marks the patterns that start in the upper half of a word.
@@ -134,7 +135,7 @@ class Scanner {
       matches[k] = matches_in(block[k]) | matches_in(straddling) >> 32;
       all |= matches[k];
     }
-    if (!lanes::any(all)) return 64 * W;
+    if (!simd::instructions::any(all)) return 64 * W;
     for (size_t i = 0;; ++i) {
       const uint64_t word = matches[i % kVectors][i / kVectors];
       if (word != 0) return 64 * i + std::countl_zero(word);

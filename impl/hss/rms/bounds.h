@@ -1,5 +1,7 @@
 // Static bounds on a program's values. The servers cannot see a value, and a conversion that is
 // given too small a bound can be wrong without a flag.
+//
+// Programs are public. EvaluationPlan calls derive_bounds().
 #pragma once
 
 #include "hss/rms/program.h"

@@ -1,4 +1,6 @@
 // Branching programs, and their compilation to RMS with one product a node (Section 4.5.2).
+//
+// They are public. Call branch() from the last node to the first, and then compile().
 #pragma once
 
 #include "hss/rms/program.h"

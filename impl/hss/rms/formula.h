@@ -1,5 +1,9 @@
 // Boolean formulas with threshold gates, compiled through branching programs (Sections 4.5.2 and
 // 4.5.3). From the tightest: ! & ^ |. A threshold is atleast(K, F, ...) or majority(F, ...).
+//
+// A formula is public.
+//
+//   const Program program = Formula("(a & b) | !c", "my formula").compile();
 #pragma once
 
 #include <map>

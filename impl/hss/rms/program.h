@@ -1,5 +1,8 @@
 // Restricted multiplication straight-line programs (Definition 2.3): one factor of every product is
 // an input. Instruction i defines memory value i.
+//
+// A program is public. Build one with load(), add(), multiply() and their like, or compile a
+// Formula. run_in_the_clear() is the plain twin of its evaluation on shares.
 #pragma once
 
 #include <string>

@@ -1,4 +1,9 @@
 // The encodings of Section 3.1. Shares subtract: server 0's minus server 1's is the value.
+//
+//   level 1, [[x]]    Encryption     ElGamal ciphertexts of x and of each x c_i, at both servers
+//   level 2, <y>      MemoryShare    shares over the integers of y and of y c
+//
+// One server's share hides y statistically. Sums and multiples of shares are local operators.
 #pragma once
 
 #include <optional>

@@ -16,12 +16,13 @@ Integers with_generator(Integers elements) {
 
 // Short randomness rests on the same assumption as a short key.
 Rerandomiser::Rerandomiser(const KeyParameters& parameters, const Integers& public_elements,
-                           Isa isa)
+                           Prg& prg)
     : group_(&parameters.group()),
       randomness_bits_(std::max(2 * group_->key_bits(), bit_length(parameters.largest_key()))),
-      bases_(*group_, {{with_generator(public_elements), randomness_bits_}}, kWindow, isa),
-      prg_(random_seed(), isa) {}
+      bases_(*group_, {{with_generator(public_elements), randomness_bits_}}, kWindow, prg.isa()),
+      prg_(prg.fork()) {}
 
+// (first, second) becomes (first g^r, second (g^c)^r).
 Encryption Rerandomiser::rerandomise(Encryption encryption) {
   size_t row = 0;
   for (Integer& first : encryption.firsts) {
@@ -40,11 +41,12 @@ Encryption Rerandomiser::encrypt_exponents(const Integers& messages) {
   return rerandomise(std::move(bare));
 }
 
-Encryptor::Encryptor(const PublicKey& key, Isa isa)
-    : public_key_(&key), elgamal_(std::in_place, key.parameters, key.elements, isa) {}
+Encryptor::Encryptor(const PublicKey& key, Prg& prg)
+    : prg_(&prg), public_key_(&key), elgamal_(std::in_place, key.parameters, key.elements, prg) {}
 
-Encryptor::Encryptor(const SecretKey& key, Isa /*isa*/)
-    : public_key_(&key.public_key),
+Encryptor::Encryptor(const SecretKey& key, Prg& prg)
+    : prg_(&prg),
+      public_key_(&key.public_key),
       secret_key_(&key),
       keys_(key.public_key.parameters.keys_from(key.digits)) {}
 
@@ -52,7 +54,8 @@ EncryptedInput Encryptor::encrypt(int64_t value, bool is_short) {
   const KeyParameters& parameters = public_key_->parameters;
   const Group& group = parameters.group();
   if (secret_key_ == nullptr) {
-    // Without fresh randomness, these powers of the public key would show the value.
+    // [[x]] = [[1]]^x, row by row. Without fresh randomness, these powers of the public key would
+    // show the value.
     Encryption powers = public_key_->one;
     if (is_short) powers = {{powers.firsts[0]}, {powers.seconds[0]}};
     for (Integer& element : powers.firsts) element = group.power(element, value);
@@ -60,6 +63,8 @@ EncryptedInput Encryptor::encrypt(int64_t value, bool is_short) {
     return {elgamal_->rerandomise(std::move(powers))};
   }
 
+  // Section 4.2: a seed stands for the first components, and for the shares <x> and <x c> up to one
+  // correction.
   Integers messages = {group.generator_to(value)};
   for (size_t i = 0; !is_short && i < parameters.digits(); ++i) {
     messages.push_back(group.generator_to(secret_key_->digits[i] * value));
@@ -79,10 +84,11 @@ EncryptedInput Encryptor::encrypt_large(const Integer& value) {
   return {elgamal_->rerandomise({{1}, element})};
 }
 
+// second = message first^c, where the firsts come from a fresh seed.
 EncryptedInput Encryptor::encrypt_secretly(Integers messages) const {
   const KeyParameters& parameters = public_key_->parameters;
   const Group& group = parameters.group();
-  const Seed seed = random_seed();
+  const Seed seed = prg_->seed();
   Integers firsts = firsts_from(parameters, seed, messages.size());
   for (size_t row = 0; row < messages.size(); ++row) {
     const Integer mask = group.power(firsts[row / keys_.size()], keys_[row % keys_.size()]);

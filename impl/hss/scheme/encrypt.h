@@ -1,4 +1,12 @@
-// Enc (Section 3.3), with the public key or with the secret one.
+// Enc (Section 3.3), with the public key or with the secret one. The ciphertext of x is
+//
+//   (g^r, g^(r c + m))      for m = x, x c_1, ..., x c_t, each with its own r
+//
+// Both servers get the same one. It hides x if ElGamal is secure for messages that depend on its
+// key.
+//
+//   Encryptor encryptor(keys.secret.public_key, prg);
+//   const EncryptedInput x = encryptor.encrypt(1);
 #pragma once
 
 #include "hss/group/fixed_bases.h"
@@ -8,7 +16,7 @@ namespace reprise::hss {
 
 class Rerandomiser {
  public:
-  Rerandomiser(const KeyParameters& parameters, const Integers& public_elements, Isa isa);
+  Rerandomiser(const KeyParameters& parameters, const Integers& public_elements, Prg& prg);
 
   // Multiplies each row by a fresh encryption of zero.
   Encryption rerandomise(Encryption encryption);
@@ -23,9 +31,9 @@ class Rerandomiser {
 
 class Encryptor {
  public:
-  // The key must outlive it.
-  Encryptor(const PublicKey& key, Isa isa);
-  Encryptor(const SecretKey& key, Isa isa);
+  // The key and the generator must outlive it.
+  Encryptor(const PublicKey& key, Prg& prg);
+  Encryptor(const SecretKey& key, Prg& prg);
 
   // A short one serves only terminal multiplications (Section 4.5.1).
   EncryptedInput encrypt(int64_t value, bool is_short = false);
@@ -36,6 +44,7 @@ class Encryptor {
  private:
   EncryptedInput encrypt_secretly(Integers messages) const;
 
+  Prg* prg_;
   const PublicKey* public_key_;
   const SecretKey* secret_key_ = nullptr;
   Integers keys_;

@@ -80,6 +80,7 @@ class ShareEvaluator::Run {
   }
 
  private:
+  // Eval (Section 3.3): sums are local, and a product is of an input and a memory value.
   MemoryShare execute(const Instruction& step, size_t value) {
     switch (step.op) {
       case Op::kConstant: return step.constant * one_;
@@ -109,6 +110,7 @@ class ShareEvaluator::Run {
                            : server_.multiply(x, y, range, purpose);
   }
 
+  // <x> = Mult([[x]], <1>), unless a secret-key ciphertext brings it.
   const MemoryShare& load(size_t input) {
     std::optional<MemoryShare>& share = loaded_[input];
     if (share) return *share;
@@ -180,6 +182,7 @@ OutputShare ShareEvaluator::run(const EvaluationPlan& plan, Bytes nonce) {
   return Run(*this, plan, nonce).outputs();
 }
 
+// output = share_0 + share_1, or share_0 / share_1 for a disclosure.
 std::optional<Answer> decode(const Group& group, const Program& program, const OutputShare& first,
                              const OutputShare& second) {
   if (have_common_step(first.flags, second.flags)) return std::nullopt;

@@ -1,4 +1,13 @@
-// Eval (Section 3.3), and the decoding of its shares.
+// Eval (Section 3.3), and the decoding of its shares: each server runs an RMS program on the same
+// ciphertexts, with no message, and the two output shares add up to the program's value.
+//
+//   const EvaluationPlan plan(program, Conversion::kRandomised, false);
+//   ShareEvaluator evaluator(key, ciphertexts, {plan.precision_for(parameters, 0.001)}, isa);
+//   const OutputShare share = evaluator.run(plan, nonce);
+//   decode(group, program, share_of_server_0, share_of_server_1);
+//
+// The servers are semi-honest and do not collude. An answer is right unless decode() says that it
+// may not be, and a server that hears of that learns about the inputs and the key.
 #pragma once
 
 #include <map>

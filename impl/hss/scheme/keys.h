@@ -1,4 +1,12 @@
 // Gen (Section 3.3), by a client. two_party.h has the servers run it between themselves.
+//
+//   secret key        digits c_1, ..., c_t, and the ElGamal key c that they spell
+//   public key        g^c, and encryptions of 1 and of each digit
+//   evaluation key    shares of 1 and of c, and a key for the coins that both servers toss
+//
+// The scheme is semi-honest, against one of the two servers. It rests on circular-secure ElGamal.
+//
+//   const Keys keys = generate_keys(Group::of_size(1536), KeyShape{}, 0, prg);
 #pragma once
 
 #include <array>
@@ -38,6 +46,6 @@ constexpr size_t kMostPads = 10'000;
 // Refuses pads with a shape that cannot use them.
 void check_pads(const KeyShape& shape, size_t pads);
 
-Keys generate_keys(const Group& group, const KeyShape& shape, size_t pads, Isa isa);
+Keys generate_keys(const Group& group, const KeyShape& shape, size_t pads, Prg& prg);
 
 }  // namespace reprise::hss

@@ -1,5 +1,7 @@
 // What both servers work out from a program alone: bounds, which products are terminal, and the
 // shortest pattern that keeps failures within a budget for every input and every key.
+//
+// It is public, and is made once for any number of runs: see evaluate.h.
 #pragma once
 
 #include "hss/rms/program.h"

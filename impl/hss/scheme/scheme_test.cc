@@ -78,15 +78,16 @@ TEST(Scheme, IsNeverWrongWithoutAFlagForAnyKeyAndInputOfATinyGroup) {
   // Keys are random, so draw until each of the nine has come up.
   std::map<Integers, Keys> all_keys;
   while (all_keys.size() < 9) {
-    const Keys keys = generate_keys(group, {3}, 0, Isa::kPortable);
+    const Keys keys = generate_keys(group, {3}, 0, testing::prg(Isa::kPortable));
     all_keys.emplace(keys.secret.digits, keys);
   }
   size_t runs = 0;
   size_t flagged = 0;
   for (const auto& [digits, keys] : all_keys) {
     for (const bool secret_key : {false, true}) {
-      Encryptor encryptor = secret_key ? Encryptor(keys.secret, Isa::kPortable)
-                                       : Encryptor(keys.secret.public_key, Isa::kPortable);
+      Encryptor encryptor = secret_key
+                                ? Encryptor(keys.secret, testing::prg(Isa::kPortable))
+                                : Encryptor(keys.secret.public_key, testing::prg(Isa::kPortable));
       for (const Conversion method : {Conversion::kPlain, Conversion::kRandomised}) {
         const EvaluationPlan plan(arithmetic(), method, secret_key);
         for (int64_t i = 0; i < 64; ++i, ++runs) {
@@ -107,12 +108,12 @@ TEST(Scheme, IsNeverWrongWithoutAFlagForAnyKeyAndInputOfATinyGroup) {
 TEST(Scheme, EvaluatesWithEveryShapeOfKey) {
   for (const auto& [bits, shape] : std::vector<std::pair<size_t, KeyShape>>{
            {1536, {16}}, {1536, {10, true}}, {1536, {7, false, 40}}, {3072, {16, true}}}) {
-    const Keys keys = generate_keys(Group::of_size(bits), shape, 0, select_isa());
+    const Keys keys = generate_keys(Group::of_size(bits), shape, 0, testing::prg());
     EXPECT_EQ(
-        sure_answer(keys.evaluation, {keys.secret, select_isa()},
+        sure_answer(keys.evaluation, {keys.secret, testing::prg()},
                     EvaluationPlan(arithmetic(), Conversion::kRandomised, true), true, {1, 1, -2}),
         arithmetic_answer(1, 1, -2));
-    EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret.public_key, select_isa()},
+    EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret.public_key, testing::prg()},
                           EvaluationPlan(arithmetic(), Conversion::kRandomised, false), false,
                           {1, 0, -1}),
               arithmetic_answer(1, 0, -1));
@@ -120,20 +121,20 @@ TEST(Scheme, EvaluatesWithEveryShapeOfKey) {
 }
 
 TEST(Scheme, EvaluatesWithAHashedKey) {
-  const Keys keys = generate_keys(paper_group(), {64, false, 10, true}, 0, select_isa());
+  const Keys keys = generate_keys(paper_group(), {64, false, 10, true}, 0, testing::prg());
   EXPECT_EQ(keys.secret.digits.size(), divide_up(1536 + 10 + 160, 6));
   const EvaluationPlan plan(Formula("a & b", "f").compile(), Conversion::kPlain, false);
-  EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret, select_isa()}, plan, true, {1, 1}),
+  EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret, testing::prg()}, plan, true, {1, 1}),
             Answer{1});
 }
 
 TEST(Scheme, DisclosesALargeInputOnlyOnItsCondition) {
-  const Keys keys = generate_keys(paper_group(), {}, 0, select_isa());
+  const Keys keys = generate_keys(paper_group(), {}, 0, testing::prg());
   const EvaluationPlan plan(parsed("rms 1\ninput a\ninput k large\ndisclose k if a"),
                             Conversion::kPlain, false);
   for (const Integer& secret : Integers{0, (Integer(1) << 256) - 1}) {
     for (const int a : {0, 1}) {
-      EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret.public_key, select_isa()}, plan, false,
+      EXPECT_EQ(sure_answer(keys.evaluation, {keys.secret.public_key, testing::prg()}, plan, false,
                             {a, secret}),
                 Answer{a == 1 ? std::optional(secret) : std::nullopt});
     }
@@ -145,11 +146,11 @@ TEST(EvaluationPlan, BoundsTheFlagsOfTheWorstKeyAndInputClosely) {
   const Group group(20, 233, 2);
   std::optional<Keys> keys;
   while (!keys || keys->secret.digits != Integers{3}) {
-    keys = generate_keys(group, {4}, 0, Isa::kPortable);
+    keys = generate_keys(group, {4}, 0, testing::prg(Isa::kPortable));
   }
   const EvaluationPlan plan(Formula("a & b & c", "f").compile(), Conversion::kPlain, true);
   const Precision precision = {5, 20};
-  Encryptor encryptor(keys->secret, Isa::kPortable);
+  Encryptor encryptor(keys->secret, testing::prg(Isa::kPortable));
   const EncryptedInputs inputs = {encryptor.encrypt(1), encryptor.encrypt(1), encryptor.encrypt(1)};
   const size_t runs = testing::sample_size(6000);
   double flagged = 0;
@@ -164,12 +165,12 @@ TEST(EvaluationPlan, BoundsTheFlagsOfTheWorstKeyAndInputClosely) {
 // Products of zero never fail, so all that a single flag reports here are different steps.
 TEST(EvaluationPlan, BoundsSingleFlagsWhichNameNoStep) {
   const Group group(20, 233, 2);
-  const Keys keys = generate_keys(group, {4}, 0, Isa::kPortable);
+  const Keys keys = generate_keys(group, {4}, 0, testing::prg(Isa::kPortable));
   const Program program = Formula("a & b & c & d & e & f", "f").compile();
   const EvaluationPlan steps(program, Conversion::kPlain, true);
   const EvaluationPlan single(program, Conversion::kPlain, true, Flagging::kSingle);
   const Precision precision = {5, 20};
-  Encryptor encryptor(keys.secret, Isa::kPortable);
+  Encryptor encryptor(keys.secret, testing::prg(Isa::kPortable));
   EncryptedInputs inputs;
   while (inputs.size() < program.inputs.size()) inputs.push_back(encryptor.encrypt(0));
   const size_t runs = testing::sample_size(3000);
@@ -197,8 +198,8 @@ TEST(EvaluationPlan, BoundsSingleFlagsWhichNameNoStep) {
 TEST(Pads, MakeFailuresIndependentOfTheInput) {
   const Group group(20, 233, 2);
   const size_t pads = testing::sample_size(1500);
-  const Keys keys = generate_keys(group, {2}, pads, Isa::kPortable);
-  Encryptor encryptor(keys.secret.public_key, Isa::kPortable);
+  const Keys keys = generate_keys(group, {2}, pads, testing::prg(Isa::kPortable));
+  Encryptor encryptor(keys.secret.public_key, testing::prg(Isa::kPortable));
   const Program program = parsed("rms 1\ninput a\noutput a");
   for (const Conversion method : {Conversion::kPlain, Conversion::kMasked}) {
     const EvaluationPlan plan(program, method, false);
@@ -219,13 +220,13 @@ TEST(Pads, MakeFailuresIndependentOfTheInput) {
 }
 
 TEST(Encryption, IsFreshAndOutputSharesAreUniform) {
-  const Keys keys = generate_keys(paper_group(), {}, 0, select_isa());
+  const Keys keys = generate_keys(paper_group(), {}, 0, testing::prg());
   const Encryption& one = keys.secret.public_key.one;
   std::set<Integer> seen(one.seconds.begin(), one.seconds.end());
   seen.insert(one.firsts.begin(), one.firsts.end());
   seen.insert(1);
-  Encryptor with_public_key(keys.secret.public_key, select_isa());
-  Encryptor with_secret_key(keys.secret, select_isa());
+  Encryptor with_public_key(keys.secret.public_key, testing::prg());
+  Encryptor with_secret_key(keys.secret, testing::prg());
   for (Encryptor* encryptor : {&with_public_key, &with_secret_key}) {
     for (const int value : {0, 0, 1, 1}) {
       const Encryption x = encryptor->encrypt(value).encryption;
@@ -250,7 +251,7 @@ struct Together {
 Together run_together(const KeyShape& shape, size_t pads) {
   Together result;
   testing::run_roles(testing::loopback_setups(2), [&](net::Mesh& mesh) {
-    TwoParty party(mesh, select_isa());
+    TwoParty party(mesh, testing::prg());
     const EvaluationKey key = party.generate_key(paper_group(), shape, pads);
     result.loaded[mesh.id()] = party.load_bits(key, std::array<uint8_t, 2>{0, mesh.id() == 1});
     result.keys[mesh.id()] = key;
@@ -290,13 +291,13 @@ TEST(TwoParty, GivesUniformPadsThatMask) {
   const EvaluationPlan plan(Formula("majority(a, b, c)", "f").compile(), Conversion::kMasked,
                             false);
   for (const int a : {0, 1}) {
-    EXPECT_EQ(sure_answer(keys, {keys[0].public_key, select_isa()}, plan, false, {a, 0, 1}),
+    EXPECT_EQ(sure_answer(keys, {keys[0].public_key, testing::prg()}, plan, false, {a, 0, 1}),
               Answer{a});
   }
 }
 
 TEST(Codec, RefusesTruncationAndElementsOutsideTheGroup) {
-  const Keys keys = generate_keys(paper_group(), {256, true}, 0, select_isa());
+  const Keys keys = generate_keys(paper_group(), {256, true}, 0, testing::prg());
   BinaryWriter out;
   put(out, keys.evaluation[0]);
   const auto error_on = [](const std::string& data) {

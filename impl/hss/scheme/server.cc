@@ -1,5 +1,7 @@
 #include "hss/scheme/server.h"
 
+#include "core/binary.h"
+
 namespace reprise::hss {
 namespace {
 
@@ -81,6 +83,13 @@ size_t Multiplicand::bytes() const {
   return total;
 }
 
+std::string nonce_of(std::initializer_list<uint64_t> numbers, Bytes context) {
+  BinaryWriter nonce;
+  nonce.put_bytes(bytes_of(numbers));
+  nonce.put_bytes(context);
+  return nonce.data();
+}
+
 Server::Server(const EvaluationKey& key, size_t pattern, Bytes nonce, Isa isa)
     : key_(&key),
       parameters_(&key.public_key.parameters),
@@ -128,12 +137,14 @@ MemoryShare Server::convert(const Integers& elements, Range first, Range others,
   };
   MemoryShare share{share_of(elements[0], first), {}};
   if (elements.size() == 1) return share;
+  // <z c> = sum of B^(i-1) <z c_i>
   Integers digits(parameters_->digits());
   for (size_t i = 0; i < digits.size(); ++i) digits[i] = share_of(elements[i + 1], others);
   share.keyed = parameters_->keys_from(digits);
   return share;
 }
 
+// Mult (Section 3.2): Pair, and then Convert.
 MemoryShare Server::multiply(const Multiplicand& x, const MemoryShare& y, Range range,
                              Purpose purpose) {
   const Range product = x.use().range * range;
@@ -176,12 +187,14 @@ std::vector<Converted> Server::multiply_each(const Multiplicand& bits, const Mem
   return products;
 }
 
+// Pair gives a share of K^y. A common random factor hides all but the quotient of the two.
 Integer Server::disclose(const Multiplicand& large, const MemoryShare& y) {
   const Group& group = parameters_->group();
   const Integer element = pair(large, y, true)[0];
   return group.multiply(element, group.random_element(coins_));
 }
 
+// Server 0 gives <y>_0 + r and server 1 gives -(<y>_1 + r), for a common r.
 uint64_t Server::output(const Integer& share, uint64_t modulus) {
   const Integer masked = share + random_below(coins_, modulus);
   return residue(key_->server == 0 ? masked : -masked, modulus);

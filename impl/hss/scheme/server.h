@@ -3,6 +3,12 @@
 //
 // Every step that can fail has a number, and a server notes those at which it may have failed. If
 // the two have no such step in common, every result is right.
+//
+//   Pair      second^<y> first^-<y c>    a multiplicative share of g^(x y), and of each g^(x y c_i)
+//   Convert   each of those to an additive share
+//   Mult      <x y>, and <x y c> = sum of B^(i-1) <x y c_i>
+//
+// A server's view is ciphertexts and its own shares. Hearing that a step failed tells it more.
 #pragma once
 
 #include <utility>
@@ -71,6 +77,9 @@ struct Purpose {
   bool terminal = false;  // it is never multiplied again
   uint64_t modulus = 0;   // not 0 if, besides, it only matters modulo this
 };
+
+// Distinct for each list of numbers.
+std::string nonce_of(std::initializer_list<uint64_t> numbers, Bytes context = {});
 
 class Server {
  public:

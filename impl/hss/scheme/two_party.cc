@@ -6,9 +6,9 @@ namespace reprise::hss {
 namespace {
 
 // Passive parties need no commitments.
-Seed joint_seed(net::Mesh& mesh) {
+Seed joint_seed(net::Mesh& mesh, Prg& prg) {
   const size_t peer = 1 - mesh.id();
-  const Seed mine = random_seed();
+  const Seed mine = prg.seed();
   Seed joint;
   mesh.exchange({peer, mine}, {peer, joint});
   for (size_t i = 0; i < joint.size(); ++i) joint[i] ^= mine[i];
@@ -32,12 +32,12 @@ size_t key_share_bits(const KeyParameters& parameters) {
 
 }  // namespace
 
-TwoParty::TwoParty(net::Mesh& mesh, Isa isa)
+TwoParty::TwoParty(net::Mesh& mesh, Prg& prg)
     : mesh_(&mesh),
       id_(mesh.id()),
-      isa_(isa),
-      prg_(random_seed(), isa),
-      transfers_(mesh, 2, ot::Method::kIknp, joint_seed(mesh), isa) {}
+      prg_(&prg),
+      coins_(prg.fork()),
+      transfers_(mesh, prg, 2, ot::Method::kIknp, joint_seed(mesh, prg)) {}
 
 // For each OT, the sender's numbers minus the receiver's are the choice times the `length` offered
 // ones. That holds modulo 2^bits, and over the integers unless an offer is nearly as long.
@@ -77,8 +77,8 @@ std::vector<Integers> TwoParty::multiply_obliviously(size_t sender,
   std::vector<Integers> shares(count, Integers(length));
   for (size_t i = 0; i < count; ++i) {
     const size_t zero = sending ? swaps[i / 8] >> i % 8 & 1 : 0;
-    Prg own(seeds[i][zero], isa_);
-    Prg other(seeds[i][1 - zero], isa_);
+    Prg own(seeds[i][zero], prg_->isa());
+    Prg other(seeds[i][1 - zero], prg_->isa());
     for (size_t j = 0; j < length; ++j) {
       const MutableBytes field = MutableBytes(corrections).subspan((i * length + j) * width, width);
       Integer& share = shares[i][j];
@@ -101,7 +101,7 @@ Integers TwoParty::share_digits(const KeyParameters& parameters) {
   std::vector<Integers> offers;
   std::vector<uint8_t> choices;
   for (size_t i = 0; i < parameters.digits(); ++i) {
-    const size_t mine = random_below(prg_, base).get_ui();
+    const size_t mine = random_below(coins_, base).get_ui();
     for (size_t v = 0; v < base; ++v) {
       offers.push_back({(mine + v) % base});
       choices.push_back(v == mine ? 1 : 0);
@@ -139,7 +139,7 @@ std::vector<MemoryShare> TwoParty::share_pads(const EvaluationKey& key, size_t c
   std::vector<Integers> offers;
   std::vector<MemoryShare> pads;
   for (size_t i = 0; i < count; ++i) {
-    const int bit = random_bits(prg_, 1) != 0 ? 1 : 0;
+    const int bit = random_bits(coins_, 1) != 0 ? 1 : 0;
     bits.push_back(bit);
     offers.push_back(flatten((1 - 2 * bit) * key.one));
     pads.push_back(bit * key.one);
@@ -155,22 +155,27 @@ std::vector<MemoryShare> TwoParty::share_pads(const EvaluationKey& key, size_t c
 
 EvaluationKey TwoParty::generate_key(const Group& group, const KeyShape& shape, size_t pads) {
   check_pads(shape, pads);
-  const KeyParameters parameters(group, shape, joint_seed(*mesh_));
+  const KeyParameters parameters(group, shape, joint_seed(*mesh_, *prg_));
+  // Section 4.1: <c_i> by OT, and <c> = sum of B^(i-1) <c_i>.
   Integers messages = share_digits(parameters);
   const MemoryShare one{id_ == 0 ? 1 : 0, parameters.keys_from(messages)};
   messages.insert(messages.begin(), one.value);
 
+  // g^c = g^<c>_0 / g^<c>_1
   Integers powers;
   for (const Integer& share : one.keyed) powers.push_back(group.generator_to(share));
   const Integers elements = divide_across(group, powers);
-  const Encryption mine = Rerandomiser(parameters, elements, isa_).encrypt_exponents(messages);
+  // Each encrypts its shares of 1 and of the digits, and the quotient encrypts the values.
+  const Encryption mine = Rerandomiser(parameters, elements, *prg_).encrypt_exponents(messages);
   const Encryption joint{divide_across(group, mine.firsts), divide_across(group, mine.seconds)};
 
-  EvaluationKey key{{parameters, elements, joint}, id_, joint_seed(*mesh_), random_seed(), one, {}};
+  EvaluationKey key{
+      {parameters, elements, joint}, id_, joint_seed(*mesh_, *prg_), prg_->seed(), one, {}};
   key.pads = share_pads(key, pads);
   return key;
 }
 
+// Figure 2: y c = y <c>_0 - y <c>_1. An OT shares the first term, and server 1 has the second.
 std::vector<MemoryShare> TwoParty::load_bits(const EvaluationKey& key, Bytes bits) {
   const KeyParameters& parameters = key.public_key.parameters;
   const std::vector<Integers> products = multiply_obliviously(

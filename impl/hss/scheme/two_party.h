@@ -1,5 +1,7 @@
 // What the two servers do together, before any evaluation (Section 4.1): generate keys and pads
 // that neither knows, and load their own bits as level-2 shares. Passively secure.
+//
+//   const EvaluationKey key = TwoParty(mesh, prg).generate_key(group, shape, 0);
 #pragma once
 
 #include "hss/scheme/keys.h"
@@ -9,8 +11,8 @@ namespace reprise::hss {
 
 class TwoParty {
  public:
-  // Among ids 0 and 1 of the mesh, which must outlive it. Runs the base OTs.
-  TwoParty(net::Mesh& mesh, Isa isa);
+  // Among ids 0 and 1 of the mesh. The mesh and the generator must outlive it. Runs the base OTs.
+  TwoParty(net::Mesh& mesh, Prg& prg);
 
   EvaluationKey generate_key(const Group& group, const KeyShape& shape, size_t pads);
 
@@ -26,8 +28,8 @@ class TwoParty {
 
   net::Mesh* mesh_;
   size_t id_;
-  Isa isa_;
-  Prg prg_;
+  Prg* prg_;
+  Prg coins_;
   ot::Transfers transfers_;
 };
 

@@ -3,20 +3,27 @@
 #include <openssl/objects.h>
 
 #include "core/openssl.h"
-#include "hss/tasks/common.h"
+#include "hss/tasks/answers.h"
+#include "hss/tasks/key_options.h"
 #include "hss/tasks/tasks.h"
 
 namespace reprise::hss {
 namespace {
 
+struct CurvesOptions : Options {
+  std::string curve = choice("curve", {"secp160k1", "secp160r1"}, "The curve");
+  size_t count = integer("count", 200'000, 1, 1'000'000'000, "Point additions");
+  uint32_t base = base_option(*this);
+};
+
 class CurvesJob final : public Job {
  public:
-  explicit CurvesJob(const Options& options)
-      : curve_(EC_GROUP_new_by_curve_name(OBJ_sn2nid(options.text("curve").c_str()))),
+  explicit CurvesJob(const CurvesOptions& options)
+      : curve_(EC_GROUP_new_by_curve_name(OBJ_sn2nid(options.curve.c_str()))),
         context_(BN_CTX_new()),
-        count_(options.count("count")),
-        shape_{static_cast<uint32_t>(options.count("base")), true} {
-    if (!curve_) fail(Fault::kUsage, "this OpenSSL has no curve {}", options.text("curve"));
+        count_(options.count),
+        shape_{options.base, true} {
+    if (!curve_) fail(Fault::kUsage, "this OpenSSL has no curve {}", options.curve);
   }
 
   size_t memory_bytes(size_t /*id*/) const override { return 4 * kMiB; }
@@ -30,19 +37,20 @@ class CurvesJob final : public Job {
 
     const KeyParameters parameters = typical_parameters(Group::of_size(1536), shape_);
     const size_t points = parameters.rows() + divide_up(parameters.rows(), parameters.keys());
-    session.report("ciphertext_bytes",
-                   static_cast<double>(points * encode(EC_GROUP_get0_generator(curve_.get()))));
+    session.report(
+        "ciphertext_bytes",
+        static_cast<double>(points * encode(EC_GROUP_get0_generator(curve_.get())).size()));
   }
 
  private:
   using Point = Owned<EC_POINT, EC_POINT_free>;
 
-  size_t encode(const EC_POINT* point) const {
+  std::vector<uint8_t> encode(const EC_POINT* point) const {
     std::array<uint8_t, 32> bytes;
     const size_t size = EC_POINT_point2oct(curve_.get(), point, POINT_CONVERSION_COMPRESSED,
                                            bytes.data(), bytes.size(), context_.get());
     require_openssl(size != 0);
-    return size;
+    return {bytes.begin(), bytes.begin() + static_cast<ptrdiff_t>(size)};
   }
 
   Point generator_times(const BIGNUM* scalar) const {
@@ -64,10 +72,10 @@ class CurvesJob final : public Job {
       }
     });
     require_openssl(BN_add_word(scalar.get(), steps) == 1);
-    const Point expected = generator_times(scalar.get());
-    if (EC_POINT_cmp(curve_.get(), point.get(), expected.get(), context_.get()) != 0) {
-      fail(Fault::kWrongAnswer, "wrong answer: the additions differ from a scalar multiplication");
-    }
+    std::vector<uint8_t> reached = encode(point.get());
+    submit_answer(reached);
+    expect_answer(reached == encode(generator_times(scalar.get()).get()),
+                  "the additions differ from a scalar multiplication");
     session.report(name + "_per_second",
                    static_cast<double>(steps) / session.cost_of(name).seconds);
   }
@@ -85,15 +93,12 @@ Task curves_task() {
   return {.name = "hss.curves",
           .summary = "Group operations on OpenSSL's 160-bit curves, for comparison",
           .security = "Handles no secrets. These curves give about 80 bits of security",
-          .options = {Option::choice("curve", {"secp160k1", "secp160r1"}, "The curve"),
-                      Option::integer("count", 200'000, 1, 1'000'000'000, "Point additions"),
-                      base_option()},
           .metrics = {{"operations_per_second", "1/s", Combine::kMin, "Point additions"},
                       {"conversion_steps_per_second", "1/s", Combine::kMin,
                        "Additions that also encode the point"},
                       {"ciphertext_bytes", "B", Combine::kMax,
                        "A compressed ciphertext's elements times the size of a point"}},
-          .make_job = job_of<CurvesJob>};
+          .make_job = job_of<CurvesJob, CurvesOptions>};
 }
 
 }  // namespace reprise::hss

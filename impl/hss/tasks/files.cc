@@ -1,6 +1,6 @@
 #include "hss/tasks/files.h"
 
-#include "hss/tasks/common.h"
+#include "hss/tasks/program_options.h"
 
 namespace reprise::hss {
 namespace {

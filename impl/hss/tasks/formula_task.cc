@@ -3,8 +3,12 @@
 
 #include "core/warning.h"
 #include "hss/rms/program_text.h"
-#include "hss/tasks/common.h"
+#include "hss/tasks/answers.h"
+#include "hss/tasks/key_options.h"
+#include "hss/tasks/lines.h"
 #include "hss/tasks/outsourcing.h"
+#include "hss/tasks/program_options.h"
+#include "hss/tasks/server_options.h"
 #include "hss/tasks/spent_pads.h"
 #include "hss/tasks/tasks.h"
 #include "task/key_set.h"
@@ -13,36 +17,44 @@
 namespace reprise::hss {
 namespace {
 
+struct FormulaOptions : Options {
+  ProgramOptions program{*this};
+  FileOption input = input_file("input", "client", "The variables' bits, in alphabetical order");
+  FileOption output = output_file("output", "client", "0, 1 or fail for each line");
+  FileOption listing = output_file("listing", "client", "The formula, compiled to an RMS program");
+  size_t count = integer("count", 16, 1, 10'000'000, "Random lines, without --input");
+  bool from_secret_key = encryption_option(*this, true);
+  ServerChoices server = server_options(*this);
+  KeyOptions key{*this};
+};
+
 class FormulaJob final : public Job {
  public:
-  explicit FormulaJob(const Options& options)
+  explicit FormulaJob(const FormulaOptions& options)
       : options_(options),
-        parameters_(typical_parameters(group_of(options), shape_of(options))),
-        plan_(plan_of(options, program_of(options, options.file("input").has_value()),
-                      uses_secret_key(options))),
-        layout_(plan_.program, uses_secret_key(options)),
-        settings_{plan_.precision_for(parameters_, options.number("failure")),
-                  options.count("window")} {
+        parameters_(options.key.typical()),
+        plan_(options.server.plan(options.program.read(options.input.has_value()),
+                                  options.from_secret_key)),
+        layout_(plan_.program, options.from_secret_key),
+        settings_{plan_.precision_for(parameters_, options.server.failure), options.server.window} {
     check_pads(parameters_.shape(), pads_for(1));
   }
 
   net::Terms load(size_t id) override {
     net::Terms terms = {{"program", name_of_key_set(digest_of(plan_.program))}};
     if (id != Outsourcing::kClient) return terms;
-    files_ = LineFiles::open(options_, table_of(layout_.inputs),
+    files_ = LineFiles::open(options_.input, options_.output, table_of(layout_.inputs),
                              [&](const TextInput& line) { parse_inputs(line, layout_.inputs); });
-    if (const auto path = options_.file("listing")) listing_.emplace(*path);
-    terms["lines"] = std::to_string(files_ ? files_->lines() : options_.count("count"));
+    if (options_.listing) listing_.emplace(*options_.listing);
+    terms["lines"] = std::to_string(files_ ? files_->lines() : options_.count);
     return terms;
   }
 
-  size_t threads() const override { return options_.count("threads"); }
+  size_t threads() const override { return options_.server.threads; }
 
   size_t memory_bytes(size_t id) const override {
     const size_t tables = threads() * ShareEvaluator::memory_bytes(parameters_, plan_, settings_);
-    return key_memory_bytes(
-               parameters_,
-               pads_for(options_.file("input") ? kMostPads : options_.count("count"))) +
+    return key_memory_bytes(parameters_, pads_for(options_.input ? kMostPads : options_.count)) +
            batch() * layout_.memory_bytes(parameters_) + (id == Outsourcing::kClient ? 0 : tables);
   }
 
@@ -65,7 +77,7 @@ class FormulaJob final : public Job {
       listing_->write(to_text(plan_.program));
       listing_->commit();
     }
-    files_ ? files_->output().commit() : session.mark_verified();
+    conclude(session, files_.get());
     session.report("flagged", static_cast<double>(flagged_));
     session.report("pattern", static_cast<double>(settings_.precision.pattern));
     session.report("multiplications", static_cast<double>(plan_.multiplications(false)));
@@ -78,7 +90,7 @@ class FormulaJob final : public Job {
   }
 
   void run_batch(Session& session, Outsourcing& roles, size_t first, size_t count) {
-    Prg prg(random_seed(), session.isa());
+    Prg prg = session.prg().fork();
     std::vector<Integers> values(roles.is_client() ? count : 0);
     for (Integers& line : values) {
       line = files_ ? parse_inputs(files_->next_line(), layout_.inputs)
@@ -105,7 +117,7 @@ class FormulaJob final : public Job {
     }
   }
 
-  Options options_;
+  FormulaOptions options_;
   KeyParameters parameters_;
   EvaluationPlan plan_;
   InputLayout layout_;
@@ -122,23 +134,13 @@ Task formula_task() {
       .name = "hss.formula",
       .summary = "A formula or program on a client's inputs, by two servers that never talk",
       .security = security_model(),
-      .fewest_parties = 2,
-      .most_parties = 2,
+      .parties = 2,
       .other_roles = {"client"},
-      .options = joined(
-          {program_options(),
-           {Option::input_file("input", "client", "The variables' bits, in alphabetical order"),
-            Option::output_file("output", "client", "0, 1 or fail for each line"),
-            Option::output_file("listing", "client", "The formula, compiled to an RMS program"),
-            Option::integer("count", 16, 1, 10'000'000, "Random lines, without --input"),
-            encryption_option(true)},
-           evaluation_options(),
-           key_options()}),
       .metrics = {{"lines_per_second", "1/s", Metric::Combine::kMin, "Evaluated by a server"},
                   {"multiplications", "count", Metric::Combine::kMax, "Non-terminal, for a line"},
                   pattern_metric(),
                   flagged_metric("Lines")},
-      .make_job = job_of<FormulaJob>};
+      .make_job = job_of<FormulaJob, FormulaOptions>};
 }
 
 }  // namespace reprise::hss

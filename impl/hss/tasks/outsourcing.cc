@@ -19,7 +19,7 @@ void Outsourcing::deal_keys(const Group& group, const KeyShape& shape, size_t pa
       });
     }
     if (!is_client()) return;
-    const Keys keys = generate_keys(group, shape, pads, session_->isa());
+    const Keys keys = generate_keys(group, shape, pads, session_->prg());
     for (const EvaluationKey& key : keys.evaluation) {
       send(session_->mesh(), {key.server}, [&](BinaryWriter& out) { put(out, key); });
     }
@@ -34,7 +34,7 @@ void Outsourcing::generate_keys_together(const Group& group, const KeyShape& sha
     net::Mesh& mesh = session_->mesh();
     if (is_client()) receive(mesh, 0, [&](BinaryReader& in) { public_key_ = take_public_key(in); });
     if (!is_server()) return;
-    evaluation_key_ = TwoParty(mesh, session_->isa()).generate_key(group, shape, pads);
+    evaluation_key_ = TwoParty(mesh, session_->prg()).generate_key(group, shape, pads);
     if (mesh.id() == 0)
       send(mesh, {kClient}, [&](BinaryWriter& out) { put(out, key().public_key); });
   });
@@ -51,8 +51,8 @@ std::vector<EncryptedInputs> Outsourcing::submit(const InputLayout& layout, size
     }
     if (!is_client()) return;
     if (!encryptor_) {
-      encryptor_ = layout.from_secret_key ? Encryptor(secret_key_.value(), session_->isa())
-                                          : Encryptor(*public_key_, session_->isa());
+      encryptor_ = layout.from_secret_key ? Encryptor(secret_key_.value(), session_->prg())
+                                          : Encryptor(*public_key_, session_->prg());
     }
     for (const Integers& line : values) {
       send(session_->mesh(), {0, 1}, [&](BinaryWriter& out) {
@@ -89,7 +89,7 @@ std::vector<std::optional<Answer>> Outsourcing::collect(const Program& program, 
 }
 
 Prg public_stream(Session& session) {
-  Seed seed = random_seed();
+  Seed seed = session.prg().seed();
   if (session.id() == Outsourcing::kClient) {
     for (const size_t server : {0, 1}) session.mesh().send(server, seed);
   } else {

@@ -41,6 +41,11 @@ class Outsourcing {
   std::optional<Encryptor> encryptor_;
 };
 
+// The servers are silent while they evaluate, so --timeout counts for each 5,000 multiplications.
+inline void allow_for(Session& session, size_t multiplications) {
+  session.mesh().multiply_patience(1 + multiplications / 5000);
+}
+
 // The same stream for the client and both servers, to make up a benchmark's public data.
 Prg public_stream(Session& session);
 

@@ -2,13 +2,19 @@
 #include <cmath>
 
 #include "hss/kernels/scan.h"
-#include "hss/tasks/common.h"
+#include "hss/tasks/answers.h"
+#include "hss/tasks/key_options.h"
+#include "hss/tasks/server_options.h"
 #include "hss/tasks/tasks.h"
 
 namespace reprise::hss {
 namespace {
 
 using Combine = Metric::Combine;
+
+size_t pattern_option(const Options& options, int64_t fallback) {
+  return options.integer("pattern", fallback, 1, kLongestPattern, "d, the zeros in the pattern");
+}
 
 // With Wilson's 95% interval.
 void report_rate(Session& session, const std::string& name, size_t events, size_t trials) {
@@ -28,16 +34,25 @@ std::vector<Metric> rate_metrics(const std::string& name, const std::string& hel
           {name + "_high", "ratio", Combine::kMax, "The upper end of its 95% interval"}};
 }
 
+struct RmsOptions : Options {
+  KeyOptions key{*this};
+  size_t window = integer("window", 8, 1, 12, "R, the window of the tables");
+  size_t pattern = pattern_option(*this, 11);
+  size_t count =
+      integer("count", 1000, 2, 10'000'000, "Multiplications on each thread, rounded up to even");
+  size_t threads = threads_option(*this);
+};
+
 // Randomised multiplications of 1 by 1, the product that fails most, each with fresh coins. Half of
 // them use the tables of x and half those of 1 - x, which RandMult would choose by a coin.
 class RmsJob final : public Job {
  public:
-  explicit RmsJob(const Options& options)
-      : parameters_(typical_parameters(group_of(options), shape_of(options))),
-        precision_(Precision::of_pattern(options.count("pattern"))),
-        window_(options.count("window")),
-        per_table_(divide_up(options.count("count"), 2)),
-        instances_(options.count("threads")) {
+  explicit RmsJob(const RmsOptions& options)
+      : parameters_(options.key.typical()),
+        precision_(Precision::of_pattern(options.pattern)),
+        window_(options.window),
+        per_table_(divide_up(options.count, 2)),
+        instances_(options.threads) {
     if (size_t{1} << precision_.pattern < parameters_.shape().base) {
       fail(Fault::kUsage, "--pattern is too short: 2^d must be at least the base");
     }
@@ -53,9 +68,10 @@ class RmsJob final : public Job {
   }
 
   void run(Session& session) override {
-    const auto on_all = [&](void (RmsJob::*work)(Instance&, Isa) const) {
+    const auto on_all = [&](void (RmsJob::*work)(Instance&, Prg&) const) {
       return [&, work] {
-        session.on_every_lane([&](size_t lane) { (this->*work)(instances_[lane], session.isa()); });
+        session.on_every_lane(
+            [&](size_t lane) { (this->*work)(instances_[lane], session.prg(lane)); });
       };
     };
     session.timed("setup", on_all(&RmsJob::set_up));
@@ -86,15 +102,16 @@ class RmsJob final : public Job {
     size_t flagged_anywhere = 0;
   };
 
-  void set_up(Instance& instance, Isa isa) const {
-    instance.keys = generate_keys(parameters_.group(), parameters_.shape(), 0, isa);
-    Encryptor encryptor(instance.keys->secret, isa);
+  void set_up(Instance& instance, Prg& prg) const {
+    instance.keys = generate_keys(parameters_.group(), parameters_.shape(), 0, prg);
+    Encryptor encryptor(instance.keys->secret, prg);
     for (EncryptedInput& factor : instance.factors) factor = encryptor.encrypt(1);
   }
 
-  void build_tables(Instance& instance, Isa isa) const {
+  void build_tables(Instance& instance, Prg& prg) const {
     instance.x.emplace(instance.keys->secret.public_key, instance.factors[0].encryption,
-                       Multiplicand::Use{.flipped = flipped_}, precision_.margin, window_, isa);
+                       Multiplicand::Use{.flipped = flipped_}, precision_.margin, window_,
+                       prg.isa());
   }
 
   void multiply_on(size_t id, const Instance& instance, Isa isa,
@@ -108,21 +125,22 @@ class RmsJob final : public Job {
     }
   }
 
-  void multiply(Instance& instance, Isa isa) const {
+  void multiply(Instance& instance, Prg& prg) const {
     instance.results.resize(per_table_);
-    multiply_on(0, instance, isa,
+    multiply_on(0, instance, prg.isa(),
                 [&](size_t i, Result result) { instance.results[i] = std::move(result); });
   }
 
-  void check(Instance& instance, Isa isa) const {
+  void check(Instance& instance, Prg& prg) const {
     const SecretKey& secret = instance.keys->secret;
     const Integers keys = secret.public_key.parameters.keys_from(secret.digits);
-    multiply_on(1, instance, isa, [&](size_t i, const Result& second) {
+    multiply_on(1, instance, prg.isa(), [&](size_t i, const Result& second) {
       const Result& first = instance.results[i];
-      const MemoryShare product = first.product - second.product;
+      MemoryShare product = first.product - second.product;
+      submit_number(product.value);
       const bool wrong = product.value != 1 || product.keyed != keys;
       const bool flagged = have_common_step(first.flags, second.flags);
-      if (wrong && !flagged) fail(Fault::kWrongAnswer, "wrong answer: a product without a flag");
+      expect_answer(!wrong || flagged, "a product without a flag");
       if (wrong) ++instance.errors;
       if (flagged) ++instance.flagged;
       if (!first.flags.empty() && !second.flags.empty()) ++instance.flagged_anywhere;
@@ -155,17 +173,22 @@ class RmsJob final : public Job {
   bool flipped_ = false;
 };
 
+struct GroupOptions : Options {
+  const Group* group = group_option(*this);
+  size_t pattern = pattern_option(*this, 21);
+  size_t count =
+      integer("count", 500, 1, 100'000, "Conversions, and batches of 1,592 multiplications");
+};
+
 class GroupJob final : public Job {
  public:
-  explicit GroupJob(const Options& options)
-      : group_(&group_of(options)),
-        pattern_(options.count("pattern")),
-        count_(options.count("count")) {}
+  explicit GroupJob(const GroupOptions& options)
+      : group_(options.group), pattern_(options.pattern), count_(options.count) {}
 
   size_t memory_bytes(size_t /*id*/) const override { return 8 * kMiB + count_ * 2 * kKiB; }
 
   void run(Session& session) override {
-    Prg prg(random_seed(), session.isa());
+    Prg prg = session.prg().fork();
     multiply(session, prg, "multiplications", session.isa());
     multiply(session, prg, "scalar_multiplications", Isa::kPortable);
     convert(session, prg);
@@ -188,7 +211,7 @@ class GroupJob final : public Job {
     session.timed(name, [&] {
       for (size_t i = 0; i < count_; ++i) right &= table.powers(exponent) == expected;
     });
-    if (!right) fail(Fault::kWrongAnswer, "wrong answer: a product differs from GMP's");
+    expect_answer(right, "a product differs from GMP's");
     session.report(name + "_per_second", static_cast<double>(count_ * kRows * (kFactors - 1)) /
                                              session.cost_of(name).seconds);
   }
@@ -202,15 +225,15 @@ class GroupJob final : public Job {
         points[i] = find_pattern(*group_, elements[i], pattern_, 0, session.isa());
       }
     });
+    submit_answer(points);
     double steps = 0;
     for (size_t i = 0; i < count_; ++i) {
       constexpr uint64_t kRunUp = 100;
       const uint64_t from = points[i] - std::min(points[i], kRunUp);
       const Integer point = group_->multiply(elements[i], group_->generator_to(points[i]));
-      if ((point << (pattern_ + 1)) / group_->prime() != Integer(1) << pattern_ ||
-          find_pattern_plain(*group_, elements[i], pattern_, from) != points[i]) {
-        fail(Fault::kWrongAnswer, "wrong answer: a scan stopped at another point");
-      }
+      expect_answer((point << (pattern_ + 1)) / group_->prime() == Integer(1) << pattern_ &&
+                        find_pattern_plain(*group_, elements[i], pattern_, from) == points[i],
+                    "a scan stopped at another point");
       steps += static_cast<double>(points[i]);
     }
     session.report("conversion_steps_per_second", steps / session.cost_of("conversions").seconds);
@@ -220,10 +243,6 @@ class GroupJob final : public Job {
   size_t pattern_;
   size_t count_;
 };
-
-Option pattern_option(int64_t fallback) {
-  return Option::integer("pattern", fallback, 1, kLongestPattern, "d, the zeros in the pattern");
-}
 
 }  // namespace
 
@@ -244,24 +263,15 @@ std::vector<Task> speed_tasks() {
       {.name = "hss.rms",
        .summary = "RMS multiplications per second, and how often they fail",
        .security = security_model("A benchmark, which plays both servers and times one"),
-       .options = joined(
-           {key_options(),
-            {Option::integer("window", 8, 1, 12, "R, the window of the tables"), pattern_option(11),
-             Option::integer("count", 1000, 2, 10'000'000,
-                             "Multiplications on each thread, rounded up to even"),
-             threads_option()}}),
        .metrics = metrics,
-       .make_job = job_of<RmsJob>},
+       .make_job = job_of<RmsJob, RmsOptions>},
       {.name = "hss.group",
        .summary = "Multiplications and conversion steps in the group",
        .security = "Handles no secrets. The 1536-bit group gives about 80 bits of security",
-       .options = {group_option(), pattern_option(21),
-                   Option::integer("count", 500, 1, 100'000,
-                                   "Conversions, and batches of 1,592 multiplications")},
        .metrics = {{"multiplications_per_second", "1/s", Combine::kMin, "Summed over the lanes"},
                    {"scalar_multiplications_per_second", "1/s", Combine::kMin, "On GMP"},
                    {"conversion_steps_per_second", "1/s", Combine::kMin, "Of the scan"}},
-       .make_job = job_of<GroupJob>},
+       .make_job = job_of<GroupJob, GroupOptions>},
   };
 }
 

@@ -5,10 +5,13 @@
 
 namespace reprise::hss {
 
-std::vector<Task> tasks();
+// The roles, one at a time.
+Task keygen_task();
+Task encrypt_task();
+Task eval_task();
+Task decode_task();
 
-// Its parts.
-std::vector<Task> file_tasks();
+// All of them together, the speeds, and the applications.
 Task formula_task();
 std::vector<Task> speed_tasks();
 Task curves_task();
@@ -17,5 +20,13 @@ Task file_system_task();
 Task feed_task();
 Task retrieval_task();
 std::vector<Task> correlation_tasks();
+
+inline std::vector<Task> tasks() {
+  return joined<Task>(
+      {{keygen_task(), encrypt_task(), eval_task(), decode_task(), formula_task()},
+       speed_tasks(),
+       {curves_task(), majority_task(), file_system_task(), feed_task(), retrieval_task()},
+       correlation_tasks()});
+}
 
 }  // namespace reprise::hss

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <ranges>
 
 #include "araki/rings.h"
@@ -9,8 +10,10 @@
 #include "kdc/changes.h"
 #include "kdc/enctype.h"
 #include "kdc/krb5_library.h"
+#include "kdc/tasks/database_files.h"
 #include "kdc/tasks/password_file.h"
 #include "kdc/tasks/tasks.h"
+#include "task/benchmark.h"
 #include "task/key_set.h"
 
 namespace reprise::kdc {
@@ -20,6 +23,20 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kTestText = "enrolled in full";
 constexpr size_t kTestBytes = 2 * sizeof(Block);  // with the confounder
+
+struct EnrollOptions : ServerOptions {
+  std::string realm = text("realm", "", "Such as EXAMPLE.ORG");
+  FileOption input = input_file("input", "client", "Lines of NAME PASSWORD");
+  FileOption keys = output_file("keys", "party", "The folder with each server's share");
+  FileOption export_krbtgt =
+      output_file("export-krbtgt", "client", "Gets a keytab with the krbtgt key");
+  bool allow_export =
+      consent("allow-export", "This server lets the stored krbtgt key be exported or replaced");
+  std::optional<std::string> remove = optional_text("remove", "Users to remove, parted by commas");
+  bool refresh = flag("refresh", "Make a new edition although no user changes");
+  bool force = flag("force", "Replace the keytab if it exists");
+  size_t users = integer("users", 100, 1, kMostUsers, "Users in a benchmark");
+};
 
 // So that two enrolments cannot undo one another.
 Descriptor lock_folder(const fs::path& folder) {
@@ -32,10 +49,10 @@ Descriptor lock_folder(const fs::path& folder) {
   return lock;
 }
 
-std::vector<std::string> names_to_remove(const Options& options, const std::string& realm) {
+std::vector<std::string> names_to_remove(const EnrollOptions& options, const std::string& realm) {
   std::vector<std::string> names;
-  if (!options.has("remove")) return names;
-  for (const auto part : std::views::split(options.text("remove"), ',')) {
+  if (!options.remove) return names;
+  for (const auto part : std::views::split(*options.remove, ',')) {
     const std::string_view name = without_realm({part.begin(), part.end()}, realm);
     if (!is_plain_name(name)) fail(Fault::kUsage, "--remove needs names, parted by commas");
     if (name == "krbtgt/" + realm) fail(Fault::kUsage, "--remove cannot take the krbtgt key");
@@ -46,11 +63,11 @@ std::vector<std::string> names_to_remove(const Options& options, const std::stri
 
 class EnrollJob final : public Job {
  public:
-  explicit EnrollJob(const Options& options)
+  explicit EnrollJob(const EnrollOptions& options)
       : options_(options),
-        folder_(options.file("keys")),
-        keytab_(options.file("export-krbtgt")),
-        realm_(folder_ ? options.text("realm") : kBenchmarkRealm),
+        folder_(options.keys),
+        keytab_(options.export_krbtgt),
+        realm_(folder_ ? options.realm : kBenchmarkRealm),
         removed_(names_to_remove(options, realm_)) {
     if (!folder_ && has_work()) fail(Fault::kUsage, "--keys DIR is needed");
     if (!is_plain_name(realm_) || realm_.find('/') != std::string::npos) {
@@ -69,11 +86,12 @@ class EnrollJob final : public Job {
              realm_);
       }
     }
-    return {{"--keys", folder_ ? "given" : "none"}};
+    return mode_terms(folder_.has_value());
   }
 
   size_t memory_bytes(size_t /*id*/) const override {
-    return BlockEngine::memory_bytes(kChunk) + accounts_.size() * 8 * kKiB;
+    return BlockEngine::memory_bytes(kChunk) +
+           (folder_ ? accounts_.size() : options_.users) * 8 * kKiB;
   }
 
   void run(Session& session) override {
@@ -82,44 +100,49 @@ class EnrollJob final : public Job {
 
  private:
   bool has_work() const {
-    return keytab_ || options_.file("input") || !removed_.empty() || options_.flag("refresh");
+    return keytab_ || options_.input || !removed_.empty() || options_.refresh;
   }
 
   void load_client() {
     if (!folder_) {
       krb5();
-      for (std::string& name : random_enrolment(options_.count("users")).names) {
-        const std::string password = to_hex(random_seed());
-        accounts_.push_back({std::move(name), {password.begin(), password.end()}});
-      }
+
       return;
     }
     if (!has_work()) {
       fail(Fault::kUsage, "--keys needs --input, --remove, --refresh or --export-krbtgt");
     }
-    if (options_.file("input")) accounts_ = read_accounts(*options_.file("input"), realm_);
+    if (options_.input) accounts_ = read_accounts(*options_.input, realm_);
     for (const std::string& name : removed_) {
       if (std::ranges::count(accounts_, name, &Account::name) == 0) continue;
       fail(Fault::kUsage, "{} is both in --input and in --remove", name);
     }
     if (keytab_) {
       keytab_writer_.emplace(fs::absolute(*keytab_).parent_path(),
-                             std::vector{keytab_->filename().string()}, options_.flag("force"));
+                             std::vector{keytab_->filename().string()}, options_.force);
+    }
+  }
+
+  void make_up_accounts(Prg& prg) {
+    for (std::string& name : random_enrolment(prg, options_.users).names) {
+      const std::string password = to_hex(prg.seed());
+      accounts_.push_back({std::move(name), {password.begin(), password.end()}});
     }
   }
 
   void run_client(Session& session) {
     net::Mesh& mesh = session.mesh();
     Enrolment enrolment;
+    if (!folder_) make_up_accounts(session.prg());
     session.timed("derive", [&] { derive_keys_of_accounts(mesh, enrolment); });
     session.timed("share", [&] {
       const Changes changes =
           propose(mesh, {keytab_.has_value(), enrolment.realm_key.has_value(), removed_});
-      if (changes.makes_realm && !enrolment.realm_key) enrolment.realm_key = random_seed();
-      deal_enrolment(mesh, session.isa(), enrolment);
+      if (changes.makes_realm && !enrolment.realm_key) enrolment.realm_key = session.prg().seed();
+      deal_enrolment(mesh, session.prg(), enrolment);
       if (keytab_) {
         const Buffer<Block> key(1);
-        Client(mesh, session.isa()).open(Z2{}, MutableBytes(key[0]));
+        Client(mesh, session.prg()).open(Z2{}, MutableBytes(key[0]));
         keytab_writer_->draft(keytab_->filename(), OutputFile::Access::kOwnerOnly)
             .write(keytab_of(realm_, key[0]));
       }
@@ -162,8 +185,8 @@ class EnrollJob final : public Job {
           folder_ ? agree_on_edition(mesh, read_editions(*folder_, session.id())) : Database();
       if (!old) refuse_mixed_editions(*folder_);
       const Changes changes =
-          consider_proposal(mesh, *old, removed_, keytab_ || options_.flag("allow-export"));
-      if (changes.makes_realm && options_.flag("refresh")) {
+          consider_proposal(mesh, *old, removed_, keytab_ || options_.allow_export);
+      if (changes.makes_realm && options_.refresh) {
         fail(Fault::kUsage, "{} holds no realm to refresh", folder_->string());
       }
       fresh = *old;
@@ -174,7 +197,7 @@ class EnrollJob final : public Job {
       if (changes.exports_realm_key) {
         send_to_client<uint8_t>(mesh, {fresh.realm_key.x, fresh.realm_key.a});
       }
-      refresh_shares(mesh, session.isa(), fresh);
+      refresh_shares(mesh, session.prg(), fresh);
       if (folder_) replace_edition(mesh, *folder_, &*old, &fresh);
     });
     if (!folder_) session.untimed("check", [&] { check_tests(session, fresh); });
@@ -191,7 +214,8 @@ class EnrollJob final : public Job {
     }
   }
 
-  static void check_tests(Session& session, const Database& database) {
+  static void check_tests(Session& session, Database& database) {
+    submit_answer(database.users.at("user0").reply.a.round_keys);
     std::vector<Message> messages;
     for (size_t index = 0; index < database.users.size(); ++index) {
       const User& user = database.users.at(fmt::format("user{}", index));
@@ -203,18 +227,16 @@ class EnrollJob final : public Job {
     std::vector<Message*> all;
     all.reserve(messages.size());
     for (Message& message : messages) all.push_back(&message);
-    BlockEngine engine(session.mesh(), session.isa(), kChunk);
+    BlockEngine engine(session.mesh(), session.prg(), kChunk);
     engine.set_up_randomness(Randomness::kPrf);
     decrypt_texts(engine, all);
     add_macs(engine, all);
-    for (const bool valid : macs_are_zero(engine, all)) {
-      if (!valid)
-        fail(Fault::kWrongAnswer, "wrong answer: a user's shares do not match libkrb5's key");
-    }
+    for (const bool valid : macs_are_zero(engine, all))
+      expect_answer(valid, "a user's shares do not match libkrb5's key");
     session.mark_verified();
   }
 
-  Options options_;
+  EnrollOptions options_;
   std::optional<fs::path> folder_;
   std::optional<fs::path> keytab_;
   std::string realm_;
@@ -226,30 +248,17 @@ class EnrollJob final : public Job {
 }  // namespace
 
 Task enroll_task() {
-  Task task = with_three_servers({
+  return with_three_servers({
       .name = "araki.kdc-enroll",
       .summary = "Adds users to a KDC's shared database, changes their passwords or removes them",
-      .options = {Option::text("realm", "", "Such as EXAMPLE.ORG"),
-                  Option::input_file("input", "client", "Lines of NAME PASSWORD"),
-                  Option::output_file("keys", "party", "The folder with each server's share"),
-                  Option::output_file("export-krbtgt", "client",
-                                      "Gets a keytab with the krbtgt key"),
-                  Option::flag("allow-export",
-                               "This server lets the stored krbtgt key be exported or replaced")
-                      .consent(),
-                  Option::text("remove", "", "Users to remove, parted by commas").optional(),
-                  Option::flag("refresh", "Make a new edition although no user changes"),
-                  Option::flag("force", "Replace the keytab if it exists"),
-                  Option::integer("users", 100, 1, kMostUsers, "Users in a benchmark")},
+      .security = "The client sees the passwords and keys, and keeps none. Each server gets a "
+                  "share that is "
+                  "uniform by itself; two servers together learn every key. A stored krbtgt key is "
+                  "exported or "
+                  "replaced only if all three servers allow it.",
       .metrics = {{"users_per_second", "1/s", Metric::Combine::kMin, "Users enrolled per second"}},
-      .make_job = job_of<EnrollJob>,
+      .make_job = job_of<EnrollJob, EnrollOptions>,
   });
-  std::erase_if(task.options, [](const Option& option) { return option.name == "randomness"; });
-  task.security =
-      "The client sees the passwords and keys, and keeps none. Each server gets a share that is "
-      "uniform by itself; two servers together learn every key. A stored krbtgt key is exported or "
-      "replaced only if all three servers allow it.";
-  return task;
 }
 
 }  // namespace reprise::kdc

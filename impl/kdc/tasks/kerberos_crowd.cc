@@ -1,16 +1,12 @@
-#include "kdc/tasks/kerberos_crowd.h"
-
 #include <ctime>
 #include <set>
 
 #include "kdc/messages.h"
+#include "kdc/tasks/crowd.h"
+#include "task/benchmark.h"
 
 namespace reprise::kdc {
 namespace {
-
-void expect(bool holds, std::string_view otherwise) {
-  if (!holds) fail(Fault::kWrongAnswer, "wrong answer: {}", otherwise);
-}
 
 std::string_view key_of(const krb5_keyblock& key) {
   return {reinterpret_cast<const char*>(key.contents), key.length};
@@ -49,25 +45,28 @@ class KerberosCrowd final : public Crowd {
     const auto reply = krb5().reply.decode(packet);
     if (!reply) {
       const auto error = krb5().error.decode(packet);
-      expect(error && error->error == static_cast<uint32_t>(ErrorCode::kUnavailable),
-             "a login was denied");
+      expect_answer(error && error->error == static_cast<uint32_t>(ErrorCode::kUnavailable),
+                    "a login was denied");
       return std::nullopt;
     }
     const auto user = users_.find(name_of(reply->client));
-    expect(user != users_.end(), "a reply is for an unknown user");
+    expect_answer(user != users_.end(), "a reply is for an unknown user");
     const auto part = krb5().reply_part.decode(oracle_decrypt(
         enrolment_.keys[user->second], Usage::kReply, text_of(reply->enc_part.ciphertext)));
     const auto ticket = krb5().ticket_part.decode(oracle_decrypt(
         *enrolment_.realm_key, Usage::kTicket, text_of(reply->ticket->enc_part.ciphertext)));
-    expect(part && ticket, "libkrb5 cannot decrypt a reply or its ticket");
-    expect(name_of(ticket->client) == user->first && part->nonce % users_.size() == user->second,
-           "a ticket is for another user");
-    expect(key_of(*part->session) == key_of(*ticket->session), "a ticket has another session key");
+    expect_answer(part && ticket, "libkrb5 cannot decrypt a reply or its ticket");
+    expect_answer(
+        name_of(ticket->client) == user->first && part->nonce % users_.size() == user->second,
+        "a ticket is for another user");
+    expect_answer(key_of(*part->session) == key_of(*ticket->session),
+                  "a ticket has another session key");
     // Under one key, a first block of ciphertext repeats just if the confounder does.
     for (const std::string_view fresh :
          {key_of(*part->session), text_of(reply->enc_part.ciphertext),
           text_of(reply->ticket->enc_part.ciphertext)}) {
-      expect(seen_.emplace(fresh.substr(0, 15)).second, "a session key or a confounder came twice");
+      expect_answer(seen_.emplace(fresh.substr(0, 15)).second,
+                    "a session key or a confounder came twice");
     }
     return part->nonce;
   }
@@ -85,7 +84,7 @@ class KerberosCrowd final : public Crowd {
 }  // namespace
 
 std::unique_ptr<Crowd> make_kerberos_crowd(const Enrolment& enrolment, Isa isa) {
-  return make_crowd<KerberosCrowd>(enrolment, isa);
+  return std::make_unique<KerberosCrowd>(enrolment, isa);
 }
 
 }  // namespace reprise::kdc

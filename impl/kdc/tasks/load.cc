@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kdc/stream.h"
+#include "task/benchmark.h"
 
 namespace reprise::kdc {
 
@@ -39,13 +40,13 @@ LoadResult generate_load(const net::Address& address, Crowd& crowd, const Load& 
       fail(Fault::kTimeout, "the client got no reply from party 0 for {:g} s",
            kLoadPatience.count());
     }
-    stream.read(4 * kLongestRequest, [&](std::string_view reply) {
+    stream.read(4 * kLongestRequest, [&](std::string_view packet) {
       ++ended;
+      std::string reply(packet);
+      submit_answer(std::span(reply).last(std::min<size_t>(reply.size(), 1)));
       const std::optional<uint32_t> login = crowd.check(reply);
       if (!login) return;
-      if (*login >= asked.size() || !asked[*login]) {
-        fail(Fault::kWrongAnswer, "wrong answer: a reply matches no waiting request");
-      }
+      expect_answer(*login < asked.size() && asked[*login], "a reply matches no waiting request");
       result.latencies.push_back(seconds_since(*asked[*login]));
       asked[*login].reset();
     });

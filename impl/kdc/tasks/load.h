@@ -1,7 +1,7 @@
 // The load generator: many users' logins, pipelined on one TCP connection.
 #pragma once
 
-#include "kdc/protocol.h"
+#include "kdc/tasks/crowd.h"
 #include "net/transport/socket.h"
 #include "task/task.h"
 

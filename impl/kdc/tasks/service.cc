@@ -5,6 +5,7 @@
 
 #include "core/binary.h"
 #include "core/warning.h"
+#include "kdc/tasks/database_files.h"
 #include "kdc/tasks/load.h"
 #include "task/key_set.h"
 
@@ -28,7 +29,7 @@ Service::Service(Session& session, const ServicePlan& plan, Database database,
       newest_(database_) {
   for (size_t lane = 0; lane < plan.threads; ++lane) {
     engines_.push_back(
-        std::make_unique<BlockEngine>(session.mesh(lane), session.isa(), capacity_of(plan)));
+        std::make_unique<BlockEngine>(session.mesh(lane), session.prg(lane), capacity_of(plan)));
   }
 }
 

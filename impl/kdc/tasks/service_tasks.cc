@@ -1,9 +1,11 @@
 #include "araki/tasks/segments.h"
 #include "kdc/krb5_library.h"
+#include "kdc/tasks/database_files.h"
 #include "kdc/tasks/load.h"
 #include "kdc/tasks/service.h"
 #include "kdc/tasks/tasks.h"
 #include "net/peers.h"
+#include "task/benchmark.h"
 #include "task/key_set.h"
 
 namespace reprise::kdc {
@@ -12,22 +14,48 @@ namespace {
 constexpr std::array<uint8_t, 1> kGoOn = {0};
 constexpr std::array<uint8_t, 1> kOver = {1};
 
+struct LoadOptions : ServerOptions {
+  int64_t usual_logins;
+  int64_t usual_batch;
+  double usual_batch_ms;
+
+  std::string listen =
+      text("listen", "", "HOST:PORT of party 0's service; a benchmark defaults to loopback");
+  size_t threads = integer("threads", 1, 1, 64, "Rings that share each batch");
+  size_t batch =
+      integer("batch", usual_batch, 1, 1 << 16, "The most logins that a thread takes at once");
+  double batch_ms =
+      number("batch-ms", usual_batch_ms, 0, 10'000, "Time between batches; with 0 nothing waits");
+  size_t logins = integer("logins", usual_logins, 1, 100'000'000, "Logins in a benchmark");
+  size_t users = integer("users", 1000, 1, kMostUsers, "Users in a benchmark");
+  double rate =
+      number("rate", 0, 0, 1e8, "Logins offered each second; 0 keeps --in-flight waiting");
+  size_t in_flight =
+      integer("in-flight", 0, 0, 1 << 24, "Logins that wait at once; 0 is two batches");
+  Randomness randomness = randomness_option(*this);
+};
+
+struct StormOptions : Options {
+  LoadOptions load{{*this}, 40'000, 4000, 100};
+};
+
+struct KdcOptions : Options {
+  FileOption keys = input_file("keys", "party", "The folder of araki.kdc-enroll");
+  double duration = number("duration", 0, 0, 1e9, "Seconds to serve; 0 is until stopped");
+  double idle = number("idle", 10, 0.1, 3600, "Seconds before a silent connection is dropped");
+  LoadOptions load{{*this}, 16'384, 4096, 0};
+};
+
 class ServiceJob final : public Job {
  public:
-  ServiceJob(const Options& options, const Protocol& protocol)
-      : options_(options),
-        plan_{protocol,
-              randomness_of(options),
-              options.count("threads"),
-              options.count("batch"),
-              Seconds(options.number("batch-ms") / 1000),
-              kLoadPatience},
-        folder_(options.declares("keys") ? options.file("keys") : std::nullopt) {
-    if (folder_ && options.text("listen").empty())
-      fail(Fault::kUsage, "--keys needs --listen HOST:PORT");
-    if (!options.text("listen").empty())
-      address_ = net::parse_address(options.text("listen"), "--listen: ");
-    if (folder_) plan_.idle = Seconds(options.number("idle"));
+  explicit ServiceJob(const StormOptions& options) : ServiceJob(options.load, kCounterMode) {}
+
+  explicit ServiceJob(const KdcOptions& options) : ServiceJob(options.load, kKerberos) {
+    folder_ = options.keys;
+    if (!folder_) return;
+    if (options_.listen.empty()) fail(Fault::kUsage, "--keys needs --listen HOST:PORT");
+    plan_.idle = Seconds(options.idle);
+    duration_ = options.duration;
   }
 
   net::Terms load(size_t id) override {
@@ -39,15 +67,14 @@ class ServiceJob final : public Job {
              (*folder_ / share_file_name(id)).string());
       }
     }
-    return {{"--keys", folder_ ? "given" : "none"}};
+    return mode_terms(folder_.has_value());
   }
 
   size_t memory_bytes(size_t id) const override {
-    const size_t users =
-        editions_.empty() ? options_.count("users") : editions_.front().users.size();
+    const size_t users = editions_.empty() ? options_.users : editions_.front().users.size();
     const size_t keys = users * 4 * kKiB;
-    return keys + (id == kClient ? options_.count("logins") * 256 + 16 * kMiB
-                                 : Service::memory_bytes(plan_, id));
+    return keys +
+           (id == kClient ? options_.logins * 256 + 16 * kMiB : Service::memory_bytes(plan_, id));
   }
 
   size_t threads() const override { return plan_.threads; }
@@ -57,6 +84,16 @@ class ServiceJob final : public Job {
   }
 
  private:
+  ServiceJob(const LoadOptions& options, const Protocol& protocol)
+      : options_(options), plan_{protocol,
+                                 options.randomness,
+                                 options.threads,
+                                 options.batch,
+                                 Seconds(options.batch_ms / 1000),
+                                 kLoadPatience} {
+    if (!options.listen.empty()) address_ = net::parse_address(options.listen, "--listen: ");
+  }
+
   void run_server(Session& session) {
     net::Mesh& mesh = session.mesh();
     std::optional<Service> service;
@@ -70,12 +107,9 @@ class ServiceJob final : public Job {
     // The client hears from server 0 too, so that it does not take a long run for a hang.
     const auto is_over = [&] {
       std::array<uint8_t, 1> word = kGoOn;
-      if (folder_ && options_.number("duration") > 0 &&
-          seconds_since(start) > options_.number("duration")) {
-        word = kOver;
-      }
+      if (duration_ > 0 && seconds_since(start) > duration_) word = kOver;
       if (folder_) mesh.send(kClient, word);
-      return word == kOver || (!folder_ && service->replies_given() >= options_.count("logins"));
+      return word == kOver || (!folder_ && service->replies_given() >= options_.logins);
     };
     session.timed("protocol", [&] { service->run(is_over); });
     session.untimed("output", [] {});  // the last replies leave before the door closes
@@ -100,15 +134,16 @@ class ServiceJob final : public Job {
     std::unique_ptr<Crowd> crowd;
     session.untimed("input", [&] {
       if (!folder_) {
-        enrolment = random_enrolment(options_.count("users"));
-        deal_enrolment(mesh, session.isa(), enrolment);
-        crowd = plan_.protocol.make_crowd(enrolment, session.isa());
+        enrolment = random_enrolment(session.prg(), options_.users);
+        deal_enrolment(mesh, session.prg(), enrolment);
+        const auto make_crowd =
+            &plan_.protocol == &kKerberos ? make_kerberos_crowd : make_counter_mode_crowd;
+        crowd = make_crowd(enrolment, session.isa());
       }
       mesh.receive(0, mutable_bytes_of(std::span(&address_.port, 1)));
     });
-    const Load load{options_.count("logins"), options_.number("rate"),
-                    options_.count("in-flight") > 0 ? options_.count("in-flight")
-                                                    : 2 * plan_.threads * plan_.batch};
+    const Load load{options_.logins, options_.rate,
+                    options_.in_flight > 0 ? options_.in_flight : 2 * plan_.threads * plan_.batch};
     LoadResult result{};
     session.timed("protocol", [&] {
       if (crowd) result = generate_load(address_, *crowd, load);
@@ -123,27 +158,17 @@ class ServiceJob final : public Job {
     session.mark_verified();
   }
 
-  Options options_;
+  LoadOptions options_;
+  double duration_ = 0;
   ServicePlan plan_;
   std::optional<std::filesystem::path> folder_;
   net::Address address_{"127.0.0.1", 0};
   std::vector<Database> editions_;
 };
 
-Task service_task(Task task, const Protocol& protocol, int64_t logins, int64_t batch,
-                  double period) {
+Task service_task(Task task) {
   using enum Metric::Combine;
-  task.options.insert(
-      task.options.end(),
-      {Option::text("listen", "",
-                    "HOST:PORT of party 0's service; a benchmark defaults to loopback"),
-       Option::integer("threads", 1, 1, 64, "Rings that share each batch"),
-       Option::integer("batch", batch, 1, 1 << 16, "The most logins that a thread takes at once"),
-       Option::number("batch-ms", period, 0, 10'000, "Time between batches; with 0 nothing waits"),
-       Option::integer("logins", logins, 1, 100'000'000, "Logins in a benchmark"),
-       Option::integer("users", 1000, 1, kMostUsers, "Users in a benchmark"),
-       Option::number("rate", 0, 0, 1e8, "Logins offered each second; 0 keeps --in-flight waiting"),
-       Option::integer("in-flight", 0, 0, 1 << 24, "Logins that wait at once; 0 is two batches")});
+
   task.metrics = {
       {"logins_per_second", "1/s", kMin, "Logins that the client completed and checked"},
       {"cpu_seconds_per_login", "s", kSum, "CPU time of the three servers for one login"},
@@ -155,9 +180,7 @@ Task service_task(Task task, const Protocol& protocol, int64_t logins, int64_t b
   for (const char* where : {"server", "client"}) {
     for (const Metric& metric : latency_metrics(where)) task.metrics.push_back(metric);
   }
-  task.make_job = [&protocol](const Options& options) {
-    return std::make_unique<ServiceJob>(options, protocol);
-  };
+
   task.others_beside_party_0 = true;
   return with_three_servers(std::move(task));
 }
@@ -167,26 +190,17 @@ Task service_task(Task task, const Protocol& protocol, int64_t logins, int64_t b
 Task storm_task() {
   Task task = service_task({.name = "araki.kdc-storm",
                             .summary = "The paper's Kerberos login in counter mode, under load",
-                            .options = {},
-                            .metrics = {},
-                            .make_job = {}},
-                           kCounterMode, 40'000, 4000, 100);
+                            .make_job = job_of<ServiceJob, StormOptions>});
   task.security =
       "A benchmark, not a secure protocol: its tickets have no integrity. " + task.security;
   return task;
 }
 
 Task kdc_task() {
-  Task task = service_task(
-      {.name = "araki.kdc",
-       .summary = "A Kerberos authentication server whose long-term keys stay shared",
-       .options = {Option::input_file("keys", "party", "The folder of araki.kdc-enroll"),
-                   Option::number("duration", 0, 0, 1e9, "Seconds to serve; 0 is until stopped"),
-                   Option::number("idle", 10, 0.1, 3600,
-                                  "Seconds before a silent connection is dropped")},
-       .metrics = {},
-       .make_job = {}},
-      kKerberos, 16'384, 4096, 0);
+  Task task =
+      service_task({.name = "araki.kdc",
+                    .summary = "A Kerberos authentication server whose long-term keys stay shared",
+                    .make_job = job_of<ServiceJob, KdcOptions>});
   task.security =
       "Protects stored keys against one semi-honest server of three. Enrolment sees the passwords, "
       "the ticket-granting server holds the krbtgt key whole, and an observed login still allows "

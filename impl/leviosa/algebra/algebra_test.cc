@@ -100,7 +100,7 @@ TEST(Field, PackingKeepsElementsAndRefusesThePrime) {
 TEST(Transform, EvaluatesAsNtlDoesAndInverts) {
   for_each_field([](const Field& field) {
     for (size_t size = 2; size <= 8192; size *= 2) {
-      Transform transform(field, size, 7);
+      const auto transform = math::Ntt<Element>::on_coset(field, size, 7, field.isa());
       const Elements coefficients = random_elements(field, size);
       NTL::ZZ_pX polynomial;
       for (size_t i = size; i-- > 0;) {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "leviosa/algebra/expander.h"
-#include "leviosa/algebra/transform.h"
+#include "math/ntt.h"
 
 namespace reprise::leviosa {
 
@@ -33,9 +33,10 @@ class Code {
  private:
   struct Coset {
     Coset(const Field& field, size_t size, Element shift)
-        : transform(field, size, shift), constant(field.power(shift, size)) {}
+        : transform(math::Ntt<Element>::on_coset(field, size, shift, field.isa())),
+          constant(field.power(shift, size)) {}
 
-    Transform transform;
+    math::Ntt<Element> transform;
     Element constant;  // x^k, on this coset
   };
 

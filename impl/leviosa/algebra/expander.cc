@@ -38,7 +38,7 @@ void Expander::elements(const Seed& seed, Stream stream, uint64_t first, Vector 
     const size_t skipped = first % Field::kRandomGroup;
     const size_t count = std::min(out.size(), kTileBlocks - skipped);
     const size_t blocks = divide_up(skipped + count, Field::kRandomGroup) * Field::kRandomGroup;
-    field_.from_random(generate(stream, first - skipped, blocks), elements_.first(blocks));
+    field_.reduce_random(generate(stream, first - skipped, blocks), elements_.first(blocks));
     std::copy_n(&elements_[skipped], count, out.begin());
     first += count;
     out = out.subspan(count);

@@ -1,4 +1,6 @@
 // The inner loops of the Ring-LWE OLE: sampling, rounding and packing its polynomials.
+//
+// Each is written on simd/lanes.h, so its one-lane form is its plain twin.
 #pragma once
 
 #include "core/buffer.h"

@@ -21,19 +21,13 @@ Point point_at(Bytes message, size_t index) {
   return point;
 }
 
-Scalar draw_scalar(Prg& coins) {
-  ristretto::Uniform bytes;
-  coins.fill(bytes);
-  return ristretto::scalar_from(bytes);
-}
-
 // The OLE's sender is the one who chooses in the base OTs.
 struct BaseChoices {
   BaseChoices(const Seed& seed, Isa isa) {
     Prg coins(seed, isa);
     coins.fill(bits);
     for (uint8_t& bit : bits) bit &= 1;
-    for (Scalar& secret : secrets) secret = draw_scalar(coins);
+    for (Scalar& secret : secrets) secret = ristretto::random_scalar(coins);
   }
 
   Buffer<uint8_t> bits{kColumns};
@@ -143,7 +137,7 @@ class OtOle final : public PassiveOle {
   // Writes the request, and returns the receiver's rows.
   Buffer<ot::Label> choose(const Seed& seed, ConstVector x, Bytes invitation, MutableBytes out) {
     Prg coins(seed, field_.isa());
-    const Scalar secret = draw_scalar(coins);
+    const Scalar secret = ristretto::random_scalar(coins);
     const Point offer = ristretto::times_generator(secret);
     const Point sum = ristretto::multiply(secret, sum_of_keys_);
     const Buffer<ot::KeyPair> keys(kColumns);

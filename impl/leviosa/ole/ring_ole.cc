@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 #include "leviosa/algebra/expander.h"
-#include "leviosa/algebra/transform.h"
 #include "leviosa/kernels/ring.h"
+#include "math/ntt.h"
 
 namespace reprise::leviosa {
 namespace {
@@ -37,7 +37,9 @@ struct Term {
 // The ring modulo one prime.
 struct Limb {
   Limb(uint64_t prime, size_t degree, Isa isa)
-      : field(prime, isa), transform(Transform::negacyclic(field, degree)), uniform(degree) {}
+      : field(prime, isa),
+        transform(math::Ntt<uint32_t>::negacyclic(field, degree, isa)),
+        uniform(degree) {}
 
   // out = offset + the sum of the terms, without their biases.
   void combine(std::initializer_list<Term> terms, Residues out, Element offset = 0) const {
@@ -56,7 +58,7 @@ struct Limb {
   }
 
   Field field;
-  Transform transform;
+  math::Ntt<uint32_t> transform;
   Buffer<uint32_t> uniform;  // r, transformed
   Element plain_prime = 0;   // p
   Element plain_scale = 0;   // -1 / p
@@ -87,7 +89,7 @@ class RingOle final : public PassiveOle {
       : field_(field),
         degree_(shape.degree),
         flood_bits_(shape.flood_bits),
-        slots_(Transform::negacyclic(field, degree_)),
+        slots_(math::Ntt<Element>::negacyclic(field, degree_, field.isa())),
         decryption_(kDecryptionPrime, degree_, field.isa()) {
     for (const uint64_t prime : shape.primes) {
       Limb& limb = limbs_.emplace_back(prime, degree_, field.isa());
@@ -95,10 +97,11 @@ class RingOle final : public PassiveOle {
       expander.elements(public_seed, Stream{}, limbs_.size() * degree_, plain_);
       std::copy(plain_.begin(), plain_.end(), limb.uniform.begin());
       limb.plain_prime = limb.field.reduce(field.prime());
-      limb.plain_scale = limb.field.negate(limb.field.invert(limb.plain_prime));
+      limb.plain_scale = limb.field.negate(limb.field.inverse(limb.plain_prime));
       for (const uint64_t other : shape.primes) {
         if (other == prime) continue;
-        limb.weight = limb.field.multiply(limb.weight, limb.field.invert(limb.field.reduce(other)));
+        limb.weight =
+            limb.field.multiply(limb.weight, limb.field.inverse(limb.field.reduce(other)));
       }
       modulus_in_field_ = field.multiply(modulus_in_field_, field.reduce(prime));
       request_bits_ += limb.field.bits();
@@ -112,6 +115,7 @@ class RingOle final : public PassiveOle {
             bytes_for(2 * field_.bits() + kSpareBitsOfD0 + kSpareBitsOfD1)};
   }
 
+  // c = -r s + e + round(q x / p)
   void request(const Seed& receiver_coins, ConstVector x, Bytes /*invitation*/,
                MutableBytes out) override {
     Prg coins(receiver_coins, field_.isa());
@@ -128,6 +132,7 @@ class RingOle final : public PassiveOle {
     }
   }
 
+  // d0 = (a + p u) c + round(q b / p) + flood, and d1 = (a + p u) r + e'
   void reply(const Seed& sender_coins, ConstVector a, ConstVector b, Bytes request,
              MutableBytes out) override {
     Prg coins(sender_coins, field_.isa());
@@ -158,6 +163,7 @@ class RingOle final : public PassiveOle {
     put_rounded(d1_, out);
   }
 
+  // a x + b = round(p (d0 + d1 s) / q)
   void finish(const Seed& receiver_coins, ConstVector /*x*/, Bytes /*invitation*/, Bytes reply,
               Vector out) override {
     Prg coins(receiver_coins, field_.isa());
@@ -256,7 +262,7 @@ class RingOle final : public PassiveOle {
   Field field_;
   size_t degree_;
   unsigned flood_bits_;
-  Transform slots_;
+  math::Ntt<Element> slots_;
   Limb decryption_;
   std::vector<Limb> limbs_;
   Element modulus_in_field_ = 1;

@@ -8,6 +8,8 @@
 // Then d0 + d1 s is q (a x + b) / p plus noise, which the flood drowns. No public key is sent: p
 // times the request encrypts zero, and u (p r) + e' hides a r by Ring-LWE, since p is a unit modulo
 // q. The reply is rounded to a few bits more than p has.
+//
+// Call make_ring_ole() with a RingShape::choose(), and use it as passive_ole.h says.
 #pragma once
 
 #include <vector>

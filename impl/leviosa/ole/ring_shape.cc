@@ -19,13 +19,6 @@ struct SecureRing {
 // Encryption". docs/security.md has the estimates.
 constexpr std::array<SecureRing, 3> kSecureRings{{{4096, 106}, {8192, 214}, {16384, 430}}};
 
-bool is_prime(uint64_t odd) {
-  for (uint64_t divisor = 3; divisor * divisor <= odd; divisor += 2) {
-    if (odd % divisor == 0) return false;
-  }
-  return true;
-}
-
 // As few as have that many bits in all, each the largest of its size that has the ring's NTT.
 std::vector<uint64_t> primes_of(size_t bits, size_t degree, uint64_t plain_prime) {
   std::vector<uint64_t> primes;
@@ -33,7 +26,7 @@ std::vector<uint64_t> primes_of(size_t bits, size_t degree, uint64_t plain_prime
     uint64_t prime = (uint64_t{1} << bits / left) + 1;
     do {
       prime -= 2 * degree;
-    } while (!is_prime(prime) || prime == plain_prime ||
+    } while (!math::is_prime(prime) || prime == plain_prime ||
              std::find(primes.begin(), primes.end(), prime) != primes.end());
     primes.push_back(prime);
   }

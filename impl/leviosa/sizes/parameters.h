@@ -1,4 +1,8 @@
 // The sizes of the outer protocol, and the search for them.
+//
+//   k = w + t + e      n = 2k + 2e      error = (1 - e/n)^t + (n - k + 3) / p^sigma
+//
+// They are public. parameters_for(field, goal, width) gives those that reach the goal's security.
 #pragma once
 
 #include <optional>

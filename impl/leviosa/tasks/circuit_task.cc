@@ -24,25 +24,35 @@ void evaluate_plainly(const ArithmeticCircuit& circuit, uint64_t p, Vector value
   }
 }
 
+struct CircuitOptions : Options {
+  FileOption circuit = input_file("circuit", "public", "The circuit, as text", Need::kRequired);
+  InputOptions inputs = {
+      input_file("input-0", "party-0", "Party 0's inputs, an instance per line, in decimal"),
+      input_file("input-1", "party-1", "Party 1's inputs, likewise")};
+  size_t instances = integer("instances", 1, 1, kMostInstances, "Instances in a benchmark");
+  RunRequest run{*this, field_option(*this, {"25", "64"}), backend_option(*this)};
+  OutputOptions output{*this, "its outputs, an instance per line"};
+};
+
 class CircuitJob final : public Job {
  public:
-  explicit CircuitJob(const Options& options)
+  explicit CircuitJob(const CircuitOptions& options)
       : options_(options),
-        field_(field_of(options)),
-        circuit_(read_circuit(options.text("circuit"), field_)),
-        has_files_(has_files(options)),
+        field_(options.run.field()),
+        circuit_(read_circuit(*options.circuit, field_)),
+        has_files_(options.inputs[0] || options.inputs[1] || options.output.folder),
         segment_(std::max<size_t>(kSegmentValues / size(), 1)) {
     plan_for(1);  // refuses what cannot reach the security
   }
 
   net::Terms load(size_t id) override {
-    net::Terms terms{{"circuit", circuit_.fingerprint()},
-                     {"mode", has_files_ ? "files" : "benchmark"}};
+    net::Terms terms = mode_terms(has_files_);
+    terms["circuit"] = circuit_.fingerprint();
     if (has_files_) {
       open_inputs(id);
-      output_.emplace(options_, id, !circuit_.outputs[id].empty());
+      output_.emplace(options_.output, id, !circuit_.outputs[id].empty());
     } else {
-      instances_ = options_.count("instances");
+      instances_ = options_.instances;
     }
     if (instances_) terms["instances"] = std::to_string(*instances_);
     return terms;
@@ -74,7 +84,7 @@ class CircuitJob final : public Job {
       const size_t count = std::min(segment_, instances - done);
       const Buffer<Element> inputs(circuit_.inputs[id].size() * count);
       session.untimed("input", [&] {
-        input_ ? input_->read(inputs) : Coins(field_, random_seed()).draw(inputs);
+        input_ ? input_->read(inputs) : Coins(field_, session.prg().seed()).draw(inputs);
       });
       Buffer<Element> outputs;
       timed->online(capacity_for(circuit_, count, width).products,
@@ -101,7 +111,7 @@ class CircuitJob final : public Job {
   }
 
   RunSizes plan_for(size_t instances) const {
-    return {options_, [&](size_t width) {
+    return {options_.run, [&](size_t width) {
               return instances / segment_ * capacity_for(circuit_, segment_, width).products +
                      capacity_for(circuit_, instances % segment_, width).products;
             }};
@@ -109,16 +119,18 @@ class CircuitJob final : public Job {
 
   void open_inputs(size_t id) {
     if (!circuit_.inputs[id].empty()) {
-      instances_ = input_.emplace(options_, id, field_, circuit_.inputs[id].size()).instances();
-    } else if (options_.has(fmt::format("input-{}", id))) {
+      instances_ =
+          input_.emplace(options_.inputs, id, field_, circuit_.inputs[id].size()).instances();
+    } else if (options_.inputs[id]) {
       fail(Fault::kUsage, "party {0} has no inputs here, so leave out --input-{0}", id);
     }
   }
 
-  void check(Session& session, size_t count, ConstVector own, ConstVector outputs) const {
+  void check(Session& session, size_t count, ConstVector own, Vector outputs) const {
+    submit_answer(outputs);
     const size_t id = session.id();
     std::vector<Element> peer(circuit_.inputs[1 - id].size() * count);
-    reveal(session, bytes_of(own), mutable_bytes_of(peer));
+    open_to_peer(session, bytes_of(own), mutable_bytes_of(peer));
     std::vector<Element> values(circuit_.values);
     auto next_own = own.begin();
     auto next_peer = peer.begin();
@@ -129,14 +141,12 @@ class CircuitJob final : public Job {
         values[input] = *next_peer++;
       evaluate_plainly(circuit_, field_.prime(), values);
       for (const ArithmeticCircuit::Value output : circuit_.outputs[id]) {
-        if (values[output] != *next_output++) {
-          fail(Fault::kWrongAnswer, "wrong answer: an output differs from plain evaluation");
-        }
+        expect_answer(values[output] == *next_output++, "an output differs from plain evaluation");
       }
     }
   }
 
-  Options options_;
+  CircuitOptions options_;
   Field field_;
   ArithmeticCircuit circuit_;
   bool has_files_;
@@ -150,21 +160,12 @@ class CircuitJob final : public Job {
 
 Task circuit_task() {
   using enum Metric::Combine;
-  std::vector<Option> options = PartyOutput::options("its outputs, an instance per line");
-  options.insert(options.begin(),
-                 {Option::input_file("circuit", "public", "The circuit, as text").required(),
-                  Option::input_file("input-0", "party-0",
-                                     "Party 0's inputs, an instance per line, in decimal"),
-                  Option::input_file("input-1", "party-1", "Party 1's inputs, likewise"),
-                  Option::integer("instances", 1, 1, kMostInstances, "Instances in a benchmark"),
-                  field_option({"25", "64"}), backend_option()});
   return with_two_parties({
       .name = "leviosa.circuit",
       .summary = "Any arithmetic circuit, on two parties' private inputs",
-      .options = std::move(options),
       .metrics = {{"multiplications_per_second", "1/s", kMin, "Offline and online"},
                   {"oles_per_multiplication", "", kMax, "Passive OLEs used for each"}},
-      .make_job = job_of<CircuitJob>,
+      .make_job = job_of<CircuitJob, CircuitOptions>,
   });
 }
 

@@ -4,6 +4,7 @@
 #include "leviosa/sizes/leakage.h"
 #include "leviosa/tasks/plan.h"
 #include "leviosa/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::leviosa {
 namespace {
@@ -13,13 +14,21 @@ constexpr size_t kTinyPrime = 17;
 constexpr size_t kTinyLength = 5;
 constexpr size_t kTinySlack = 4;
 
+struct LeakageOptions : Options {
+  uint64_t prime = field_option(*this, {"20", "25", "64"});
+  size_t length = integer("length", 4640, 1, 1'000'000'000, "n, the shares in a word");
+  double leakage_bits = number("leakage-bits", 25, 1, 128, "-log2 of epsilon");
+  size_t security = integer("security", 40, 1, 128, "Bits of statistical security");
+  size_t slack = integer("slack", 0, 0, 1'000'000'000,
+                         "tau, how many shares are uniform; 0 takes what is needed");
+};
+
 class LeakageJob final : public Job {
  public:
-  explicit LeakageJob(const Options& options)
-      : leakage_{static_cast<double>(field_of(options).prime()), options.count("length"),
-                 options.number("leakage-bits")},
-        security_(static_cast<double>(options.count("security"))),
-        slack_(options.count("slack")) {
+  explicit LeakageJob(const LeakageOptions& options)
+      : leakage_{static_cast<double>(options.prime), options.length, options.leakage_bits},
+        security_(static_cast<double>(options.security)),
+        slack_(options.slack) {
     if (slack_ > leakage_.length) fail(Fault::kUsage, "--slack cannot exceed --length");
   }
 
@@ -33,10 +42,11 @@ class LeakageJob final : public Job {
       session.report("log2_distance", log2_distance_bound(leakage_, slack_ > 0 ? slack_ : needed));
     });
     session.untimed("check", [&] {
-      const double exact = exact_distance(kTinyPrime, kTinyLength, kTinySlack);
+      double exact = exact_distance(kTinyPrime, kTinyLength, kTinySlack);
       const double bound = std::exp2(
           log2_distance_bound({kTinyPrime, kTinyLength, std::log2(kTinyPrime)}, kTinySlack));
-      if (exact > bound) fail(Fault::kWrongAnswer, "wrong answer: a tiny code exceeds the bound");
+      submit_number(exact);
+      expect_answer(exact <= bound, "a tiny code exceeds the bound");
       session.report("tiny_exact_distance", exact);
       session.report("tiny_bound", bound);
     });
@@ -57,18 +67,12 @@ Task leakage_task() {
       .name = "leviosa.leakage",
       .summary = "The bound on what an imperfect OLE leaks from a Reed-Solomon word",
       .security = "Handles no secrets. That the model covers Ring-LWE is conjectural.",
-      .options = {field_option({"20", "25", "64"}),
-                  Option::integer("length", 4640, 1, 1'000'000'000, "n, the shares in a word"),
-                  Option::number("leakage-bits", 25, 1, 128, "-log2 of epsilon"),
-                  Option::integer("security", 40, 1, 128, "Bits of statistical security"),
-                  Option::integer("slack", 0, 0, 1'000'000'000,
-                                  "tau, how many shares are uniform; 0 takes what is needed")},
       .metrics = {{"log2_distance", "bit", kMax, "log2 of the bound mu, at --slack"},
                   {"slack_needed", "", kMax, "The least tau that reaches --security"},
                   {"feasible", "", kMin, "1 if that is below n / 2, as multiplication needs"},
                   {"tiny_exact_distance", "", kMax, "By enumeration, for p = 17, n = 5, tau = 4"},
                   {"tiny_bound", "", kMax, "The bound for that code"}},
-      .make_job = job_of<LeakageJob>,
+      .make_job = job_of<LeakageJob, LeakageOptions>,
   };
 }
 

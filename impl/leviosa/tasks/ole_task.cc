@@ -11,8 +11,9 @@ namespace {
 // Random, unless they are read. Party 0 has a and b, and party 1 has x and the result.
 class Instances {
  public:
-  Instances(const Field& field, size_t id, size_t count) : prime_(field.prime()), both_(2 * count) {
-    Coins(field, random_seed()).draw(id == 0 ? Vector(both_) : first());
+  Instances(const Field& field, Session& session, size_t count)
+      : prime_(field.prime()), both_(2 * count) {
+    Coins(field, session.prg().seed()).draw(session.id() == 0 ? Vector(both_) : first());
   }
 
   Vector first() const { return both_.first(both_.size() / 2); }
@@ -29,15 +30,16 @@ class Instances {
   }
 
   void check(Session& session) const {
+    if (session.id() == 1) submit_answer(second());
     std::vector<Element> peer(both_.size());
-    reveal(session, bytes_of(both_), mutable_bytes_of(peer));
+    open_to_peer(session, bytes_of(both_), mutable_bytes_of(peer));
     const ConstVector sender = session.id() == 0 ? ConstVector(both_) : peer;
     const ConstVector receiver = session.id() == 0 ? peer : ConstVector(both_);
     const size_t count = first().size();
     for (size_t i = 0; i < count; ++i) {
-      if (receiver[count + i] != plain_affine(sender[i], receiver[i], sender[count + i], prime_)) {
-        fail(Fault::kWrongAnswer, "wrong answer: an OLE differs from plain arithmetic");
-      }
+      expect_answer(
+          receiver[count + i] == plain_affine(sender[i], receiver[i], sender[count + i], prime_),
+          "an OLE differs from plain arithmetic");
     }
   }
 
@@ -46,12 +48,12 @@ class Instances {
   Buffer<Element> both_;
 };
 
-void run_passively(net::Mesh& mesh, PassiveOle& passive, const Instances& batch) {
+void run_passively(net::Mesh& mesh, Prg& prg, PassiveOle& passive, const Instances& batch) {
   const PassiveOle::Sizes sizes = passive.message_bytes(batch.first().size());
   std::vector<uint8_t> invitation(sizes.invitation);
   std::vector<uint8_t> request(sizes.request);
   std::vector<uint8_t> reply(sizes.reply);
-  const Seed coins = random_seed();
+  const Seed coins = prg.seed();
   if (mesh.id() == 0) {
     passive.invite(coins, invitation);
     if (!invitation.empty()) mesh.send(1, invitation);
@@ -67,17 +69,39 @@ void run_passively(net::Mesh& mesh, PassiveOle& passive, const Instances& batch)
   }
 }
 
+struct OleOptions : Options {
+  InputOptions inputs = {
+      input_file("input-0", "party-0", "Party 0's a and b on each line, in decimal"),
+      input_file("input-1", "party-1", "Party 1's x on each line")};
+  size_t count = integer("count", 1'000'000, 1, 1'000'000'000'000, "Active OLEs in a benchmark");
+  RunRequest run{
+      *this, field_option(*this, {"20", "25", "64"}),
+      choice<Backend>(
+          "backend",
+          {{"ring", Backend::kRing}, {"ot", Backend::kOt}, {"imperfect", Backend::kImperfect}},
+          "The passive OLE: from Ring-LWE, from OT, or from Ring-LWE with too little "
+          "flooding, which is conjectural")};
+  double leakage_bits =
+      number("leakage-bits", 25, 1, 128, "-log2 of the statistical error of an imperfect OLE");
+  OutputOptions output{*this, "for party 1 only, a x + b on each line"};
+};
+
 class OleJob final : public Job {
  public:
-  explicit OleJob(const Options& options) : options_(options), count_(options.count("count")) {}
+  explicit OleJob(const OleOptions& options) : options_(options), count_(options.count) {
+    options_.run.leakage_bits = options.leakage_bits;
+  }
 
   net::Terms load(size_t id) override {
-    if (has_files(options_)) {
-      count_ = input_.emplace(options_, id, field_of(options_), id == 0 ? 2 : 1).instances();
-      output_.emplace(options_, id, id == 1);
+    if (options_.inputs[0] || options_.inputs[1] || options_.output.folder) {
+      count_ =
+          input_.emplace(options_.inputs, id, options_.run.field(), id == 0 ? 2 : 1).instances();
+      output_.emplace(options_.output, id, id == 1);
     }
-    plan_.emplace(options_, [&](size_t width) { return divide_up(count_, width); });
-    return {{"mode", input_ ? "files" : "benchmark"}, {"instances", std::to_string(count_)}};
+    plan_.emplace(options_.run, [&](size_t width) { return divide_up(count_, width); });
+    net::Terms terms = mode_terms(input_.has_value());
+    terms["instances"] = std::to_string(count_);
+    return terms;
   }
 
   size_t memory_bytes(size_t /*id*/) const override {
@@ -92,7 +116,7 @@ class OleJob final : public Job {
     const auto timed = TimedServers::start(session, *plan_, Who::kParty0);
     ActiveOle ole(timed->servers(), blocks());
     for (size_t done = 0; done < count_; done += blocks() * width) {
-      const Instances segment(plan_->field, id, std::min(blocks() * width, count_ - done));
+      const Instances segment(plan_->field, session, std::min(blocks() * width, count_ - done));
       if (input_) session.untimed("input", [&] { segment.read(*input_, id); });
       timed->online(divide_up(segment.first().size(), width), [&] {
         id == 0 ? ole.send(segment.first(), segment.second())
@@ -127,14 +151,14 @@ class OleJob final : public Job {
     RunSizes baseline = *plan_;
     if (baseline.ring) {
       // As the paper counts it: each reply is flooded to the statistical security.
-      baseline.ring =
-          RingShape::choose(baseline.field, static_cast<double>(options_.count("security")));
+      baseline.ring = RingShape::choose(baseline.field, options_.run.security);
       session.report("passive_modulus_bits", baseline.ring->modulus_bits());
     }
     std::unique_ptr<PassiveOle> passive;
     session.untimed("check", [&] { passive = baseline.make_passive_ole(party.toss()); });
-    const Instances batch(baseline.field, session.id(), passive->largest_batch());
-    session.untimed("baseline", [&] { run_passively(session.mesh(), *passive, batch); });
+    const Instances batch(baseline.field, session, passive->largest_batch());
+    session.untimed("baseline",
+                    [&] { run_passively(session.mesh(), session.prg(), *passive, batch); });
     session.untimed("check", [&] { batch.check(session); });
 
     const double bytes =
@@ -144,7 +168,7 @@ class OleJob final : public Job {
     session.report("offline_overhead", per_ole(traffic_of(session.cost_of("offline"))) / bytes);
   }
 
-  Options options_;
+  OleOptions options_;
   size_t count_;
   std::optional<RunSizes> plan_;
   std::optional<PartyInput> input_;
@@ -155,24 +179,11 @@ class OleJob final : public Job {
 
 Task ole_task() {
   using enum Metric::Combine;
-  std::vector<Option> options = PartyOutput::options("for party 1 only, a x + b on each line");
-  options.insert(
-      options.begin(),
-      {Option::input_file("input-0", "party-0", "Party 0's a and b on each line, in decimal"),
-       Option::input_file("input-1", "party-1", "Party 1's x on each line"),
-       Option::integer("count", 1'000'000, 1, 1'000'000'000'000, "Active OLEs in a benchmark"),
-       field_option({"20", "25", "64"}),
-       Option::choice("backend", {"ring", "ot", "imperfect"},
-                      "The passive OLE: from Ring-LWE, from OT, or from Ring-LWE with too little "
-                      "flooding, which is conjectural"),
-       Option::number("leakage-bits", 25, 1, 128,
-                      "-log2 of the statistical error of an imperfect OLE")});
   return with_two_parties({
       .name = "leviosa.ole",
       .summary = "Active OLE, and in a benchmark its cost beside the passive OLE it is built from",
       .security = "--backend imperfect is conjectural: it assumes that the paper's leakage model "
                   "covers Ring-LWE.",
-      .options = std::move(options),
       .metrics = {{"oles_per_second", "1/s", kMin, "Active OLEs per second, offline and online"},
                   {"bytes_per_ole", "B", kMax, "Traffic for each, in both directions"},
                   {"passive_bytes_per_ole", "B", kMax, "The same for a fully flooded passive OLE"},
@@ -182,7 +193,7 @@ Task ole_task() {
                   {"conjectural", "", kMax, "1 with the imperfect back end, else 0"},
                   {"modulus_bits", "bit", kMax, "log2 q of the Ring-LWE OLE used"},
                   {"passive_modulus_bits", "bit", kMax, "log2 q of the fully flooded one"}},
-      .make_job = job_of<OleJob>,
+      .make_job = job_of<OleJob, OleOptions>,
   });
 }
 

@@ -5,24 +5,20 @@
 namespace reprise::leviosa {
 namespace {
 
-std::filesystem::path path_of(const Options& options, size_t id) {
-  const auto path = options.file(fmt::format("input-{}", id));
+std::filesystem::path path_of(const InputOptions& inputs, size_t id) {
+  const FileOption& path = inputs[id];
   if (!path) fail(Fault::kUsage, "party {0} has inputs, so it needs --input-{0}", id);
   return *path;
 }
 
 }  // namespace
 
-bool has_files(const Options& options) {
-  return options.has("input-0") || options.has("input-1") || options.has("output");
-}
-
-PartyInput::PartyInput(const Options& options, size_t id, const Field& field,
+PartyInput::PartyInput(const InputOptions& inputs, size_t id, const Field& field,
                        size_t values_per_line)
     : field_(field),
       values_per_line_(values_per_line),
-      text_(path_of(options, id), TextFormat::table()) {
-  TextInput text(path_of(options, id), TextFormat::table());
+      text_(path_of(inputs, id), TextFormat::table()) {
+  TextInput text(path_of(inputs, id), TextFormat::table());
   const Buffer<Element> values(values_per_line);
   for (; text.next(); ++instances_) parse(text, values);
   if (instances_ == 0) text.refuse("the file is empty, or has only comments");

@@ -1,14 +1,15 @@
 // --input-0 or --input-1: a party's private values in decimal, an instance per line.
 #pragma once
 
+#include <array>
+
 #include "core/files/text_input.h"
 #include "leviosa/algebra/field.h"
 #include "task/options.h"
 
 namespace reprise::leviosa {
 
-// Otherwise the task is a benchmark.
-bool has_files(const Options& options);
+using InputOptions = std::array<FileOption, 2>;
 
 class PartyInput {
  public:
@@ -16,7 +17,7 @@ class PartyInput {
 
   // For Job::load. It reads the whole file once, so that a bad line is refused before anyone
   // connects.
-  PartyInput(const Options& options, size_t id, const Field& field, size_t values_per_line);
+  PartyInput(const InputOptions& inputs, size_t id, const Field& field, size_t values_per_line);
 
   size_t instances() const { return instances_; }
   // The next lines, end to end.

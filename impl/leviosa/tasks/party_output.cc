@@ -6,17 +6,11 @@
 
 namespace reprise::leviosa {
 
-std::vector<Option> PartyOutput::options(const std::string& content) {
-  return {Option::output_file("output", "party", "A folder, which gets party-I.txt: " + content),
-          Option::flag("force", "Replace output files that exist")};
-}
-
-PartyOutput::PartyOutput(const Options& options, size_t id, bool has_lines)
+PartyOutput::PartyOutput(const OutputOptions& options, size_t id, bool has_lines)
     : name_(fmt::format("party-{}.txt", id)) {
   if (!has_lines) return;
-  const auto folder = options.file("output");
-  if (!folder) fail(Fault::kUsage, "party {} has outputs, so it needs --output", id);
-  writer_.emplace(*folder, std::vector{name_}, options.flag("force"));
+  if (!options.folder) fail(Fault::kUsage, "party {} has outputs, so it needs --output", id);
+  writer_.emplace(*options.folder, std::vector{name_}, options.force);
 }
 
 void PartyOutput::write_line(ConstVector numbers) {

@@ -7,12 +7,20 @@
 
 namespace reprise::leviosa {
 
+struct OutputOptions {
+  OutputOptions(const Options& options, const std::string& content)
+      : folder(
+            options.output_file("output", "party", "A folder, which gets party-I.txt: " + content)),
+        force(options.flag("force", "Replace output files that exist")) {}
+
+  FileOption folder;
+  bool force;
+};
+
 class PartyOutput {
  public:
-  static std::vector<Option> options(const std::string& content);
-
   // For Job::load. Without lines to write, a party makes no file.
-  PartyOutput(const Options& options, size_t id, bool has_lines);
+  PartyOutput(const OutputOptions& options, size_t id, bool has_lines);
 
   void write_line(ConstVector numbers);
   void write_lines(ConstVector numbers, size_t per_line);

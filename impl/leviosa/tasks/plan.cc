@@ -36,19 +36,12 @@ CodeParameters cheapest(const std::vector<CodeParameters>& choices, const RunSiz
 
 Task with_two_parties(Task task) {
   using enum Metric::Combine;
-  task.fewest_parties = task.most_parties = 2;
+  task.parties = 2;
   task.security =
       "Two parties, one actively corrupt, with abort. A reconstruction without a proof of its own. "
       "With --batching across-servers it is NOT actively secure. " +
       task.security;
-  task.options.insert(
-      task.options.end(),
-      {Option::integer("security", 40, 1, 128, "Bits of statistical security"),
-       Option::integer("width", 0, 0, 1'000'000'000,
-                       "Values in a block; 0 takes the cheapest for this much work"),
-       Option::choice(
-           "batching", {"per-server", "across-servers"},
-           "What shares a batch of passive OLEs; across-servers is NOT actively secure")});
+
   task.metrics.insert(
       task.metrics.end(),
       {{"actively_secure", "", kMin, "0 if OLEs were batched across servers, else 1"},
@@ -60,36 +53,44 @@ Task with_two_parties(Task task) {
   return task;
 }
 
-Option field_option(std::vector<std::string> choices) {
-  return Option::choice("field", std::move(choices), "Bits of the prime");
+uint64_t field_option(const Options& options, const std::vector<std::string>& choices) {
+  const std::string bits = options.choice("field", choices, "Bits of the prime");
+  return bits == "20" ? kPrime20 : bits == "25" ? kPrime25 : kPrime64;
 }
 
-Option backend_option() {
-  return Option::choice("backend", {"ring", "ot"}, "The passive OLE: from Ring-LWE, or from OT");
+Backend backend_option(const Options& options) {
+  return options.choice<Backend>("backend", {{"ring", Backend::kRing}, {"ot", Backend::kOt}},
+                                 "The passive OLE: from Ring-LWE, or from OT");
 }
 
-Field field_of(const Options& options) {
-  const std::string& bits = options.text("field");
-  return {bits == "20" ? kPrime20 : bits == "25" ? kPrime25 : kPrime64, select_isa()};
-}
+RunRequest::RunRequest(const Options& options, uint64_t field_prime, Backend ole)
+    : prime(field_prime),
+      backend(ole),
+      security(static_cast<double>(
+          options.integer("security", 40, 1, 128, "Bits of statistical security"))),
+      width(options.integer("width", 0, 0, 1'000'000'000,
+                            "Values in a block; 0 takes the cheapest for this much work")),
+      batching(options.choice<Batching>(
+          "batching",
+          {{"per-server", Batching::kPerServer}, {"across-servers", Batching::kAcrossServers}},
+          "What shares a batch of passive OLEs; across-servers is NOT actively secure")) {}
 
-RunSizes::RunSizes(const Options& options, const Demand& demand)
-    : field(field_of(options)),
-      batching(options.text("batching") == "per-server" ? Batching::kPerServer
-                                                        : Batching::kAcrossServers),
-      is_conjectural(options.text("backend") == "imperfect") {
-  Goal goal{static_cast<double>(options.count("security"))};
+RunSizes::RunSizes(const RunRequest& request, const Demand& demand)
+    : field(request.field()),
+      batching(request.batching),
+      is_conjectural(request.backend == Backend::kImperfect) {
+  Goal goal{request.security};
   if (is_conjectural) {
-    goal.leakage_bits = options.number("leakage-bits");
+    goal.leakage_bits = request.leakage_bits;
     goal.leaking_words = 2 * static_cast<double>(demand(1));
     ring = RingShape::choose(field, *goal.leakage_bits);
   }
   const size_t batch = ring ? ring->degree : kUsualBatch;
-  parameters = options.count("width") > 0 ? parameters_for(field, goal, options.count("width"))
-                                          : cheapest(efficient_parameters(field, goal), demand,
-                                                     batching == Batching::kPerServer ? batch : 1);
+  parameters = request.width > 0 ? parameters_for(field, goal, request.width)
+                                 : cheapest(efficient_parameters(field, goal), demand,
+                                            batching == Batching::kPerServer ? batch : 1);
   oles_per_server = demand(parameters.width);
-  if (options.text("backend") == "ring") {
+  if (request.backend == Backend::kRing) {
     // The distances of all replies add up. On average a refill fills half of what it could, or
     // more.
     const size_t fewest_in_reply = std::min<size_t>(4096, most_oles_at_once(parameters)) / 2;

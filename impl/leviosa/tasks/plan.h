@@ -7,20 +7,36 @@
 
 namespace reprise::leviosa {
 
-// Adds the parties, the security model and the common options and metrics. The task itself declares
-// --field and --backend.
+// Adds the parties, the security model and the common metrics.
 Task with_two_parties(Task task);
 
-Option field_option(std::vector<std::string> choices);
-Option backend_option();
-Field field_of(const Options& options);
+// --field, among these numbers of bits. Gives the prime.
+uint64_t field_option(const Options& options, const std::vector<std::string>& choices);
+
+enum class Backend { kRing, kOt, kImperfect };
+Backend backend_option(const Options& options);
+
+// What the user asks of a run.
+struct RunRequest {
+  // Declares --security, --width and --batching.
+  RunRequest(const Options& options, uint64_t field_prime, Backend ole);
+
+  Field field() const { return {prime, select_isa()}; }
+
+  uint64_t prime;
+  Backend backend;
+  double security;
+  size_t width;
+  Batching batching;
+  double leakage_bits = 0;  // of an imperfect OLE
+};
 
 struct RunSizes {
   // How many random OLEs each server needs in all, at a width.
   using Demand = std::function<size_t(size_t width)>;
 
   // Refuses what cannot reach --security.
-  RunSizes(const Options& options, const Demand& demand);
+  RunSizes(const RunRequest& request, const Demand& demand);
 
   // For segments that each need that many of a server's random OLEs: how many to make at once.
   size_t oles_at_once(size_t per_segment) const;

@@ -13,7 +13,7 @@ TimedServers::TimedServers(Session& session, const RunSizes& plan, Who senders)
     : session_(session),
       plan_(plan),
       oles_to_make_(plan.oles_per_server),
-      party_(session.mesh(), plan.field, plan.parameters),
+      party_(session.mesh(), session.prg(), plan.field, plan.parameters),
       watchlist_(set_up_watchlist(party_)),
       passive_(plan.make_passive_ole(party_.toss())),
       oles_(party_, watchlist_, *passive_, plan.batching, senders),
@@ -42,10 +42,6 @@ void TimedServers::report() const {
 
 double traffic_of(const Cost& cost) {
   return static_cast<double>(cost.traffic.bytes_sent + cost.traffic.bytes_received);
-}
-
-void reveal(Session& session, Bytes own, MutableBytes peer) {
-  session.mesh().exchange({1 - session.id(), own}, {1 - session.id(), peer});
 }
 
 }  // namespace reprise::leviosa

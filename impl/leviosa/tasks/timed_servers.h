@@ -6,6 +6,7 @@
 
 #include "leviosa/servers.h"
 #include "leviosa/tasks/plan.h"
+#include "task/benchmark.h"
 
 namespace reprise::leviosa {
 
@@ -36,9 +37,6 @@ class TimedServers {
 
 // Both directions.
 double traffic_of(const Cost& cost);
-
-// For a benchmark's check: sends this party's secrets, and fills in the peer's.
-void reveal(Session& session, Bytes own, MutableBytes peer);
 
 // The oracle's arithmetic, which shares nothing with Field's.
 inline Element plain_affine(Element a, Element x, Element b, uint64_t prime) {

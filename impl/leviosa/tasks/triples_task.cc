@@ -9,11 +9,13 @@
 namespace reprise::leviosa {
 namespace {
 
-void check(Session& session, uint64_t p, Element own_key, std::span<const Triple> own) {
+void check(Session& session, uint64_t p, Element own_key, std::span<Triple> own) {
+  if (session.id() == 1) submit_answer(own);
   Element peer_key = 0;
-  reveal(session, bytes_of(std::span(&own_key, 1)), mutable_bytes_of(std::span(&peer_key, 1)));
+  open_to_peer(session, bytes_of(std::span(&own_key, 1)),
+               mutable_bytes_of(std::span(&peer_key, 1)));
   std::vector<Triple> peer(own.size());
-  reveal(session, bytes_of(own), mutable_bytes_of(peer));
+  open_to_peer(session, bytes_of(own), mutable_bytes_of(peer));
   const Element key = plain_affine(1, own_key, peer_key, p);
   for (size_t i = 0; i < own.size(); ++i) {
     const auto sum = [&](Element Triple::* part) {
@@ -22,27 +24,33 @@ void check(Session& session, uint64_t p, Element own_key, std::span<const Triple
     const Element a = sum(&Triple::a);
     const Element b = sum(&Triple::b);
     const Element c = sum(&Triple::c);
-    if (c != plain_affine(a, b, 0, p) || sum(&Triple::mac_a) != plain_affine(key, a, 0, p) ||
-        sum(&Triple::mac_b) != plain_affine(key, b, 0, p) ||
-        sum(&Triple::mac_c) != plain_affine(key, c, 0, p)) {
-      fail(Fault::kWrongAnswer, "wrong answer: a triple or its MACs differ from plain arithmetic");
-    }
+    expect_answer(c == plain_affine(a, b, 0, p) &&
+                      sum(&Triple::mac_a) == plain_affine(key, a, 0, p) &&
+                      sum(&Triple::mac_b) == plain_affine(key, b, 0, p) &&
+                      sum(&Triple::mac_c) == plain_affine(key, c, 0, p),
+                  "a triple or its MACs differ from plain arithmetic");
   }
 }
 
+struct TriplesOptions : Options {
+  size_t count = integer("count", 100'000, 1, 1'000'000'000'000, "Triples");
+  RunRequest run{*this, field_option(*this, {"25", "64"}), backend_option(*this)};
+  OutputOptions output{*this, "p and its key share, then a triple per line"};
+};
+
 class TriplesJob final : public Job {
  public:
-  explicit TriplesJob(const Options& options)
+  explicit TriplesJob(const TriplesOptions& options)
       : options_(options),
-        count_(options.count("count")),
-        plan_(options, [&](size_t width) { return oles_for(count_, width); }),
+        count_(options.count),
+        plan_(options.run, [&](size_t width) { return oles_for(count_, width); }),
         blocks_(std::min(divide_up(count_, plan_.parameters.width),
                          plan_.blocks_at_once(2 + 3 * TripleMaker::kProducts))),
         segment_(blocks_ * plan_.parameters.width) {}
 
   net::Terms load(size_t id) override {
-    if (options_.file("output")) file_.emplace(options_, id, true);
-    return {{"mode", file_ ? "files" : "benchmark"}};
+    if (options_.output.folder) file_.emplace(options_.output, id, true);
+    return mode_terms(file_.has_value());
   }
 
   size_t memory_bytes(size_t /*id*/) const override {
@@ -88,7 +96,7 @@ class TriplesJob final : public Job {
     }
   }
 
-  Options options_;
+  TriplesOptions options_;
   size_t count_;
   RunSizes plan_;
   size_t blocks_;  // in a segment
@@ -100,20 +108,15 @@ class TriplesJob final : public Job {
 
 Task triples_task() {
   using enum Metric::Combine;
-  std::vector<Option> options = PartyOutput::options("p and its key share, then a triple per line");
-  options.insert(options.begin(),
-                 {Option::integer("count", 100'000, 1, 1'000'000'000'000, "Triples"),
-                  field_option({"25", "64"}), backend_option()});
   return with_two_parties({
       .name = "leviosa.triples",
       .summary = "Authenticated multiplication triples",
       .security = "A 25-bit key resists forgery only to about 2^-25, whatever --security says; "
                   "--field 64 gives 2^-64.",
-      .options = std::move(options),
       .metrics = {{"triples_per_second", "1/s", kMin, "Triples per second, offline and online"},
                   {"bytes_per_triple", "B", kMax, "Traffic for each, in both directions"},
                   {"forgery_bits", "bit", kMin, "-log2 of the chance of forging a MAC"}},
-      .make_job = job_of<TriplesJob>,
+      .make_job = job_of<TriplesJob, TriplesOptions>,
   });
 }
 

@@ -1,4 +1,4 @@
-// How this program was built. CMake writes the definition.
+// How the library was built. CMake writes the definition.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@ namespace reprise {
 
 struct BuildInfo {
   std::string version;
-  std::string id;  // a hash of the sources, the same on every architecture
+
   std::string compiler;
   std::string flags;
   std::map<std::string, std::string> libraries;

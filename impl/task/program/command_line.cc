@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <cerrno>
 
 #include "core/error.h"
 
@@ -13,7 +14,7 @@ CommandLine parse_command_line(const std::string& name, const std::string& summa
                                const std::vector<Option>& options,
                                std::vector<std::string> arguments) {
   CommandLine parsed;
-  CLI::App app(summary, "reprise-party " + name);
+  CLI::App app(summary, fmt::format("{} {}", program_invocation_short_name, name));
   for (const Option& option : options) {
     const auto keep = [&](const std::string& text) { parsed.given[option.name] = text; };
     if (option.type == Option::Type::kFlag) {

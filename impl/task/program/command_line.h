@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "task/options.h"
+#include "task/option_values.h"
 
 namespace reprise {
 
 struct CommandLine {
-  Options::Given given;
+  GivenOptions given;
   std::string help;  // not empty if --help was asked for
 };
 

@@ -94,14 +94,21 @@ Json json_of(const std::vector<Item>& items) {
 
 Json json_of(const Task& task) {
   Json roles = Json::array();
-  roles.push_back({{"name", "party"}, {"min", task.fewest_parties}, {"max", task.most_parties}});
+  roles.push_back({{"name", "party"}, {"min", task.parties}, {"max", task.parties}});
+  for (const Option& option : task.options()) {
+    if (option.name == "parties")
+      roles[0].update({{"min", json_of(option.min)}, {"max", json_of(option.max)}});
+  }
   for (const std::string& role : task.other_roles) {
     roles.push_back({{"name", role}, {"min", 1}, {"max", 1}});
     if (task.others_beside_party_0) roles.back()["beside_party_0"] = true;
   }
-  return {
-      {"name", task.name}, {"summary", task.summary},          {"security", task.security},
-      {"roles", roles},    {"options", json_of(task.options)}, {"metrics", json_of(task.metrics)}};
+  return {{"name", task.name},
+          {"summary", task.summary},
+          {"security", task.security},
+          {"roles", roles},
+          {"options", json_of(task.options())},
+          {"metrics", json_of(task.metrics)}};
 }
 
 Json json_of(const std::optional<net::Link>& link) {
@@ -113,11 +120,11 @@ Json json_of(const std::optional<net::Link>& link) {
 
 }  // namespace
 
-std::string description_json(const std::vector<Task>& tasks) {
+std::string description_json(const std::vector<Task>& tasks, const std::string& build_id) {
   const BuildInfo build = build_info();
   return one_line({{"build",
                     {{"version", build.version},
-                     {"id", build.id},
+                     {"id", build_id},
                      {"compiler", build.compiler},
                      {"flags", build.flags},
                      {"libraries", build.libraries}}},
@@ -125,12 +132,12 @@ std::string description_json(const std::vector<Task>& tasks) {
                    {"tasks", json_of(tasks)}});
 }
 
-std::string needs_json(const Task& task, const Options& options, const Needs& needs) {
-  Json values = Json::object();
-  for (const Option& option : task.options) {
-    values[option.name] = json_of(options.value(option.name));
+std::string needs_json(const Task& task, const OptionValues& values, const Needs& needs) {
+  Json own = Json::object();
+  for (const Option& option : task.options()) {
+    own[option.name] = json_of(values.at(option.name));
   }
-  return one_line({{"options", values},
+  return one_line({{"options", own},
                    {"roles", needs.roles},
                    {"threads", needs.threads},
                    {"memory_bytes", needs.memory_bytes}});

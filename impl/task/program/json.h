@@ -9,8 +9,8 @@
 
 namespace reprise {
 
-std::string description_json(const std::vector<Task>& tasks);
-std::string needs_json(const Task& task, const Options& options, const Needs& needs);
+std::string description_json(const std::vector<Task>& tasks, const std::string& build_id);
+std::string needs_json(const Task& task, const OptionValues& values, const Needs& needs);
 std::string record_json(const Task& task, const Outcome& outcome);
 std::string certificates_json(size_t count);
 std::string error_json(const Error& error);

@@ -5,9 +5,14 @@
 namespace reprise {
 namespace {
 
+struct ProbeOptions : Options {
+  size_t parties = party_count(2, net::kMostParties, "How many parties");
+  bool neighbours = flag("neighbours", "Measure each party only with the next");
+};
+
 class ProbeJob final : public Job {
  public:
-  explicit ProbeJob(const Options& options) : neighbours_(options.flag("neighbours")) {}
+  explicit ProbeJob(const ProbeOptions& options) : neighbours_(options.neighbours) {}
 
   size_t memory_bytes(size_t /*id*/) const override { return kMiB; }
 
@@ -40,13 +45,7 @@ Task probe_task() {
   return {.name = "net.probe",
           .summary = "Measures the round trip and bandwidth of every pair, one idle pair at a time",
           .security = "Handles no secrets.",
-          .fewest_parties = 2,
-          .most_parties = net::kMostParties,
-          .other_roles = {},
-          .options = {Option::integer("parties", 2, 2, net::kMostParties, "How many parties"),
-                      Option::flag("neighbours", "Measure each party only with the next")},
-          .metrics = {},
-          .make_job = job_of<ProbeJob>};
+          .make_job = job_of<ProbeJob, ProbeOptions>};
 }
 
 }  // namespace reprise

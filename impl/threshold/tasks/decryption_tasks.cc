@@ -11,13 +11,35 @@
 namespace reprise::threshold {
 namespace {
 
+size_t count_option(const Options& options, int64_t fallback) {
+  return options.integer("count", fallback, 1, 1'000'000'000, "Plaintexts in a benchmark");
+}
+
+struct ElGamalDecryptOptions : Options {
+  KeyHolderOptions holder{*this, "The points c and d on each line, in SEC1 hex",
+                          "Each line's plaintext, in decimal"};
+  std::string variant = variant_option(*this);
+  size_t bits = bits_option(*this, 10, "Plaintexts are below 2^bits");
+  size_t count = count_option(*this, 1);
+};
+
+struct LweDecryptOptions : Options {
+  KeyHolderOptions holder{*this, "A JSON object with u and v on each line",
+                          "Each line's 2,048 plaintexts, in decimal"};
+  std::string variant = "paper";
+  size_t bits = bits_option(*this, kMostPlaintextBits,
+                            "Plaintexts are modulo 2^bits; with --keys, as the key says");
+  size_t count = count_option(*this, Lwe::kDegree);
+};
+
 template <class Threshold>
 class DecryptJob final : public Job {
  public:
-  explicit DecryptJob(const Options& options)
-      : holder_(options),
-        input_(options.file("input").value_or("")),
-        count_(options.count("count")) {}
+  template <class Fields>
+  explicit DecryptJob(const Fields& options)
+      : holder_(options.holder, options.variant, options.bits),
+        input_(options.holder.input.value_or("")),
+        count_(options.count) {}
 
   net::Terms load(size_t id) override {
     net::Terms terms = holder_.load(id, false);
@@ -39,6 +61,7 @@ class DecryptJob final : public Job {
       if (holder_.files()) {
         write(batch, plaintexts);
       } else {
+        submit_answer(plaintexts);
         expect_answer(plaintexts == batch.expected, "a plaintext is not the one encrypted");
       }
       done += plaintexts.size();
@@ -102,15 +125,30 @@ std::string line_of(const Outcome& outcome) {
   return line;
 }
 
+struct TallyOptions : Options {
+  KeyHolderOptions holder{*this, "One encrypted ballot on each line",
+                          "One line: the winner, or the totals with - for those not shown"};
+  Scheme scheme = choice<Scheme>("scheme", {{"elgamal", Scheme::kElGamal}, {"lwe", Scheme::kLwe}},
+                                 "With --keys, that of the key");
+  std::string variant = variant_option(*this);
+  size_t bits = bits_option(*this, 10, "Totals are below 2^bits; a Ring-LWE key fixes this");
+  bool shows_winner = choice<bool>("reveal", {{"winner", true}, {"total", false}},
+                                   "The winner's place from 0, or each total above --threshold");
+  size_t threshold = integer("threshold", 0, 0, UINT32_MAX, "What a total must exceed");
+  size_t candidates = integer("candidates", 0, 0, Lwe::kDegree,
+                              "A ballot's first so many count. 0: all, or 4 in a benchmark");
+  size_t ballots = integer("ballots", 100, 1, 1'000'000'000, "Ballots in a benchmark");
+};
+
 template <class Threshold>
 class TallyJob final : public Job {
  public:
-  explicit TallyJob(const Options& options)
-      : holder_(options),
-        shows_winner_(options.text("reveal") == "winner"),
-        threshold_(options.count("threshold")),
-        candidates_(options.count("candidates")),
-        ballots_(options.count("ballots")) {}
+  explicit TallyJob(const TallyOptions& options)
+      : holder_(options.holder, options.variant, options.bits),
+        shows_winner_(options.shows_winner),
+        threshold_(options.threshold),
+        candidates_(options.candidates),
+        ballots_(options.ballots) {}
 
   net::Terms load(size_t id) override {
     net::Terms terms = holder_.load(id, true);
@@ -127,7 +165,7 @@ class TallyJob final : public Job {
       fail(Fault::kUsage, "a total of {} --ballots does not fit --bits {}", ballots_,
            holder_.bits());
     }
-    check_addends(ballots_, Threshold::most_addends(holder_.bits()), holder_.bits());
+    check_addends<Threshold>(ballots_, holder_.bits());
     return terms;
   }
 
@@ -149,6 +187,7 @@ class TallyJob final : public Job {
       files->output().write(line_of(outcome));
       return files->output().commit();
     }
+    if (outcome[0]) submit_answer(std::span(&*outcome[0], 1));
     expect_answer(outcome == expected_outcome(), "the tally is not that of the plain votes");
     session.mark_verified();
   }
@@ -201,29 +240,10 @@ class TallyJob final : public Job {
   std::vector<uint64_t> votes_;  // of a benchmark
 };
 
-std::unique_ptr<Job> make_tally_job(const Options& options) {
-  if (options.text("scheme") == "elgamal") return elgamal_job<TallyJob>(options);
-  if (variant_of(options) != "paper") fail(Fault::kUsage, "Ring-LWE has only --variant paper");
+std::unique_ptr<Job> make_tally_job(const TallyOptions& options) {
+  if (options.scheme == Scheme::kElGamal) return elgamal_job<TallyJob>(options);
+  if (options.variant != "paper") fail(Fault::kUsage, "Ring-LWE has only --variant paper");
   return job_of<TallyJob<ThresholdLwe>>(options);
-}
-
-Task decryption_task(Task task, std::optional<Scheme> scheme, const char* input,
-                     const char* output) {
-  task.security =
-      "The schemes are CPA-secure only: a crafted ciphertext can give away another plaintext or "
-      "the key, so decrypt only those of trusted senders.";
-  task.options.insert(task.options.end(),
-                      {Option::input_file("keys", "party", "The folder with party-I.share"),
-                       Option::input_file("input", "public", input),
-                       Option::output_file("output", "party", output)});
-  task.implied_options = [scheme](const Options::Given& given) {
-    return options_of_keys(given, scheme);
-  };
-  return with_committee(std::move(task));
-}
-
-Option count_option(int64_t fallback) {
-  return Option::integer("count", fallback, 1, 1'000'000'000, "Plaintexts in a benchmark");
 }
 
 }  // namespace
@@ -232,42 +252,30 @@ std::vector<Task> decryption_tasks() {
   const std::vector<Metric> metrics = {
       ciphertext_bytes_metric(),
       {"plaintexts_per_second", "1/s", Metric::Combine::kMin, "Plaintexts decrypted per second"}};
+  const std::string security = committee_security(
+      "The schemes are CPA-secure only: a crafted ciphertext can give away another plaintext or "
+      "the key, so decrypt only those of trusted senders.");
+  const auto implied_by_keys = [](std::optional<Scheme> scheme) {
+    return [scheme](const GivenOptions& given) { return options_of_keys(given, scheme); };
+  };
   return {
-      decryption_task({.name = "threshold.elgamal-decrypt",
-                       .summary = "Decrypts ElGamal ciphertexts into shares, then opens those",
-                       .options = {variant_option(), bits_option(10, "Plaintexts are below 2^bits"),
-                                   count_option(1)},
-                       .metrics = metrics,
-                       .make_job = elgamal_job<DecryptJob>},
-                      Scheme::kElGamal, "The points c and d on each line, in SEC1 hex",
-                      "Each line's plaintext, in decimal"),
-      decryption_task(
-          {.name = "threshold.lwe-decrypt",
-           .summary = "Decrypts Ring-LWE ciphertexts into shares, then opens those",
-           .options = {bits_option(kMostPlaintextBits,
-                                   "Plaintexts are modulo 2^bits; with --keys, as the key says"),
-                       count_option(Lwe::kDegree)},
-           .metrics = metrics,
-           .make_job = job_of<DecryptJob<ThresholdLwe>>},
-          Scheme::kLwe, "A JSON object with u and v on each line",
-          "Each line's 2,048 plaintexts, in decimal"),
-      decryption_task(
-          {.name = "threshold.tally",
-           .summary = "Sums encrypted ballots, and reveals only the winner or the totals that pass",
-           .options = {Option::choice("scheme", {"elgamal", "lwe"}, "With --keys, that of the key"),
-                       variant_option(),
-                       bits_option(10, "Totals are below 2^bits; a Ring-LWE key fixes this"),
-                       Option::choice("reveal", {"winner", "total"},
-                                      "The winner's place from 0, or each total above --threshold"),
-                       Option::integer("threshold", 0, 0, UINT32_MAX, "What a total must exceed"),
-                       Option::integer(
-                           "candidates", 0, 0, Lwe::kDegree,
-                           "A ballot's first so many count. 0: all, or 4 in a benchmark"),
-                       Option::integer("ballots", 100, 1, 1'000'000'000, "Ballots in a benchmark")},
-           .metrics = {},
-           .make_job = make_tally_job},
-          std::nullopt, "One encrypted ballot on each line",
-          "One line: the winner, or the totals with - for those not shown"),
+      {.name = "threshold.elgamal-decrypt",
+       .summary = "Decrypts ElGamal ciphertexts into shares, then opens those",
+       .security = security,
+       .metrics = metrics,
+       .make_job = elgamal_job<DecryptJob, ElGamalDecryptOptions>,
+       .implied_options = implied_by_keys(Scheme::kElGamal)},
+      {.name = "threshold.lwe-decrypt",
+       .summary = "Decrypts Ring-LWE ciphertexts into shares, then opens those",
+       .security = security,
+       .metrics = metrics,
+       .make_job = job_of<DecryptJob<ThresholdLwe>, LweDecryptOptions>,
+       .implied_options = implied_by_keys(Scheme::kLwe)},
+      {.name = "threshold.tally",
+       .summary = "Sums encrypted ballots, and reveals only the winner or the totals that pass",
+       .security = security,
+       .make_job = make_tally_job,
+       .implied_options = implied_by_keys(std::nullopt)},
   };
 }
 

@@ -33,11 +33,6 @@ Digest key_set_in(const fs::path& path) {
   return key_set_of(key);
 }
 
-bool is_there(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::exists(path, unreadable);
-}
-
 Scheme scheme_of_share(const fs::path& path) {
   try {
     read_key_file(path, format_of(Scheme::kLwe));
@@ -63,8 +58,7 @@ void write_share(KeySetWriter& writer, Scheme scheme, const KeyShare& share) {
   Values<uint8_t> payload(sizeof header);
   std::memcpy(payload.data(), &header, sizeof header);
   append(payload, share.secret);
-  write_key_file(writer.draft(share_file_name(share.label.party), OutputFile::Access::kOwnerOnly),
-                 format_of(scheme), share.label, payload);
+  writer.draft_share(format_of(scheme), share.label, payload);
 }
 
 KeyShare read_key_share(const fs::path& folder, Scheme scheme, size_t party, size_t parties,
@@ -89,14 +83,14 @@ KeyShare read_key_share(const fs::path& folder, Scheme scheme, size_t party, siz
   return share;
 }
 
-Options::Given options_of_keys(const Options::Given& given, std::optional<Scheme> scheme) {
+GivenOptions options_of_keys(const GivenOptions& given, std::optional<Scheme> scheme) {
   const std::optional<fs::path> path = any_share(given);
   if (!path) return {};
   if (!scheme) scheme = scheme_of_share(*path);
   const KeyShare share = share_in(read_key_file(*path, format_of(*scheme)), *path);
-  Options::Given implied = {{"scheme", scheme == Scheme::kLwe ? "lwe" : "elgamal"},
-                            {"parties", std::to_string(share.label.parties)},
-                            {"variant", share.variant}};
+  GivenOptions implied = {{"scheme", scheme == Scheme::kLwe ? "lwe" : "elgamal"},
+                          {"parties", std::to_string(share.label.parties)},
+                          {"variant", share.variant}};
   if (scheme == Scheme::kLwe) implied["bits"] = std::to_string(share.bits);
   return implied;
 }

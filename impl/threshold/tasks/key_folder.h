@@ -13,6 +13,12 @@ constexpr Scheme kSchemeOf = std::is_same_v<Public, Lwe> ? Scheme::kLwe : Scheme
 
 std::string public_file_name(Scheme scheme);
 
+// Refuses an --output that is a file of a key set.
+inline void protect_key_files(const FileOption& output, const FileOption& keys) {
+  refuse_key_file_as_output(output, keys,
+                            {public_file_name(Scheme::kElGamal), public_file_name(Scheme::kLwe)});
+}
+
 // One share file.
 struct KeyShare {
   KeyLabel label;
@@ -29,6 +35,6 @@ KeyShare read_key_share(const std::filesystem::path& folder, Scheme scheme, size
                         size_t parties, const std::string& variant, size_t bits);
 
 // The --scheme, --parties, --variant and Ring-LWE's --bits that a share in --keys implies.
-Options::Given options_of_keys(const Options::Given& given, std::optional<Scheme> scheme);
+GivenOptions options_of_keys(const GivenOptions& given, std::optional<Scheme> scheme);
 
 }  // namespace reprise::threshold

@@ -3,10 +3,22 @@
 #pragma once
 
 #include "core/hex.h"
+#include "task/benchmark.h"
+#include "threshold/tasks/committee.h"
 #include "threshold/tasks/key_folder.h"
-#include "threshold/tasks/task_parts.h"
+#include "threshold/tasks/row_files.h"
 
 namespace reprise::threshold {
+
+struct KeyHolderOptions : Options {
+  const char* input_help;
+  const char* output_help;
+
+  size_t parties = committee_size(*this, "How many parties; with --keys, as many as share the key");
+  FileOption keys = input_file("keys", "party", "The folder with party-I.share");
+  FileOption input = input_file("input", "public", input_help);
+  FileOption output = output_file("output", "party", output_help);
+};
 
 template <class Threshold>
 class KeyHolder {
@@ -15,22 +27,24 @@ class KeyHolder {
   using Public = typename Threshold::Public;
   using Row = typename Public::Row;
 
-  explicit KeyHolder(const Options& options)
-      : options_(options), parties_(options.count("parties")), bits_(options.count("bits")) {}
+  KeyHolder(KeyHolderOptions options, std::string variant, size_t bits)
+      : options_(std::move(options)), variant_(std::move(variant)), bits_(bits) {}
 
   net::Terms load(size_t id, bool rows_are_summed) {
-    if (!runs_on_files(options_)) return {{"mode", "benchmark"}};
-    const std::filesystem::path folder = *options_.file("keys");
+    if (!runs_on_files({options_.keys, options_.input, options_.output})) return mode_terms(false);
+    protect_key_files(options_.output, options_.keys);
+    const std::filesystem::path& folder = *options_.keys;
     const KeyShare share =
-        read_key_share(folder, kSchemeOf<Public>, id, parties_, variant_of(options_), bits_);
+        read_key_share(folder, kSchemeOf<Public>, id, options_.parties, variant_, bits_);
     if (share.secret.size() != Threshold::kSecretShares * Field::kBytes) {
       fail(Fault::kUsage, "{} is damaged", (folder / share_file_name(id)).string());
     }
     key_.secret = decode<Field>(share.secret);
-    if (!files_) files_.emplace(options_, rows_are_summed);
-    return {{"mode", "files"},
-            {"key set", name_of_key_set(share.label.key_set)},
-            {"ciphertexts", to_hex(files_->digest())}};
+    if (!files_) files_.emplace(options_.input, options_.output, rows_are_summed);
+    net::Terms terms = mode_terms(true);
+    terms["key set"] = name_of_key_set(share.label.key_set);
+    terms["ciphertexts"] = to_hex(files_->digest());
+    return terms;
   }
 
   size_t bits() const { return bits_; }
@@ -39,22 +53,23 @@ class KeyHolder {
   ShamirMpc<Field>& mpc() { return *mpc_; }
 
   size_t memory_bytes(size_t plaintexts) const {
-    return ShamirMpc<Field>::memory_bytes(parties_) +
-           Threshold::memory_bytes(parties_, bits_, plaintexts);
+    return mpc_memory_bytes(options_.parties) +
+           Threshold::table_bytes(options_.parties, DecryptionParameters(bits_, plaintexts));
   }
 
   // Gets ready to decrypt that many. A benchmark first makes a key, off the clock.
   void start(Session& session, size_t plaintexts) {
+    const DecryptionParameters parameters(bits_, plaintexts);
     if (!files_) {
       session.untimed("keygen", [&] {
-        ShamirMpc<Field> mpc(session.mesh(), session.isa());
-        key_ = Threshold::generate_key(mpc, bits_);
+        ShamirMpc<Field> mpc(session.mesh(), session.prg());
+        key_ = Threshold::generate_key(mpc, parameters);
         common_stream_.emplace(mpc.public_stream());
       });
     }
     session.timed("setup", [&] {
-      mpc_.emplace(session.mesh(), session.isa());
-      scheme_.emplace(*mpc_, key_.secret, bits_, plaintexts);
+      mpc_.emplace(session.mesh(), session.prg());
+      scheme_.emplace(*mpc_, key_.secret, parameters);
     });
   }
 
@@ -79,8 +94,8 @@ class KeyHolder {
   }
 
  private:
-  Options options_;
-  size_t parties_;
+  KeyHolderOptions options_;
+  std::string variant_;
   size_t bits_;
   typename Threshold::Key key_;
   std::optional<RowFiles<Public>> files_;

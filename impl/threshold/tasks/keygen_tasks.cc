@@ -1,87 +1,87 @@
+#include "threshold/tasks/committee.h"
 #include "threshold/tasks/key_folder.h"
 #include "threshold/tasks/oracles.h"
-#include "threshold/tasks/task_parts.h"
 #include "threshold/tasks/tasks.h"
 
 namespace reprise::threshold {
 namespace {
 
+template <Scheme Which>
+struct KeygenOptions : Options {
+  size_t parties = committee_size(*this);
+  std::string variant = Which == Scheme::kLwe ? "paper" : variant_option(*this);
+  // ElGamal's key serves any size.
+  size_t bits = Which == Scheme::kLwe
+                    ? bits_option(*this, kMostPlaintextBits, "Plaintexts are modulo 2^bits")
+                    : kMostPlaintextBits;
+  FileOption keys = output_file("keys", "party",
+                                "The folder for " + public_file_name(Which) + " and party-I.share");
+  bool force = force_option(*this);
+};
+
 template <class Threshold>
 class KeygenJob final : public Job {
  public:
-  explicit KeygenJob(Options options) : options_(std::move(options)) {}
+  using Field = typename Threshold::Field;
+  using Public = typename Threshold::Public;
+  static constexpr Scheme kScheme = kSchemeOf<Public>;
+
+  explicit KeygenJob(KeygenOptions<kScheme> options) : options_(std::move(options)) {}
 
   net::Terms load(size_t id) override {
-    const auto folder = options_.file("keys");
-    if (folder) {
+    if (options_.keys) {
       // Each party writes the public key, since each may have a host of its own.
-      writer_.emplace(*folder, std::vector{share_file_name(id), public_file_name(kScheme)},
-                      options_.flag("force"));
+      writer_.emplace(*options_.keys, std::vector{share_file_name(id), public_file_name(kScheme)},
+                      options_.force);
     }
-    // A benchmark opens the key, so nobody may store it.
-    return {{"mode", folder ? "keys" : "benchmark"}};
+    return mode_terms(writer_.has_value());
   }
 
-  size_t memory_bytes(size_t /*id*/) const override {
-    return ShamirMpc<Field>::memory_bytes(options_.count("parties"));
-  }
+  size_t memory_bytes(size_t /*id*/) const override { return mpc_memory_bytes(options_.parties); }
 
   void run(Session& session) override {
-    const size_t bits = kScheme == Scheme::kLwe ? options_.count("bits") : 0;
     std::optional<ShamirMpc<Field>> mpc;
     typename Threshold::Key key;
     session.timed("keygen", [&] {
-      mpc.emplace(session.mesh(), session.isa());
-      key = Threshold::generate_key(*mpc, bits);
+      mpc.emplace(session.mesh(), session.prg());
+      key = Threshold::generate_key(*mpc, DecryptionParameters(options_.bits));
     });
     session.untimed("output", [&] {
-      if (writer_) return store(session, key, bits);
-      expect_answer(ClearKey<Public>::of(key.public_key, mpc->open(key.secret)).is_consistent(),
+      if (writer_) return store(session, key);
+      Values<Field> secret = mpc->open(key.secret);
+      submit_answer(secret);
+      expect_answer(ClearKey<Public>::of(key.public_key, secret).is_consistent(),
                     "the public key does not belong to the shared secret");
       session.mark_verified();
     });
   }
 
  private:
-  using Field = typename Threshold::Field;
-  using Public = typename Threshold::Public;
-  static constexpr Scheme kScheme = kSchemeOf<Public>;
-
-  void store(Session& session, const typename Threshold::Key& key, size_t bits) {
-    const KeyLabel label{key_set_of(key.public_key), static_cast<uint32_t>(session.id()),
-                         static_cast<uint32_t>(session.parties())};
-    write_share(*writer_, kScheme, {label, variant_of(options_), bits, encode(key.secret)});
+  void store(Session& session, const typename Threshold::Key& key) {
+    const KeyLabel label =
+        label_of_share(key_set_of(key.public_key), session.id(), session.parties());
+    const size_t bits = kScheme == Scheme::kLwe ? options_.bits : 0;
+    write_share(*writer_, kScheme, {label, options_.variant, bits, encode(key.secret)});
     writer_->draft(public_file_name(kScheme), OutputFile::Access::kShared)
         .write(text_of(key.public_key));
     writer_->commit(session.mesh());
   }
 
-  Options options_;
+  KeygenOptions<kScheme> options_;
   std::optional<KeySetWriter> writer_;
 };
-
-Task keygen_task(Task task, Scheme scheme) {
-  task.options.push_back(Option::output_file(
-      "keys", "party", "The folder for " + public_file_name(scheme) + " and party-I.share"));
-  task.options.push_back(force_option());
-  return with_committee(std::move(task));
-}
 
 }  // namespace
 
 std::vector<Task> keygen_tasks() {
-  return {keygen_task({.name = "threshold.elgamal-keygen",
-                       .summary = "Makes a shared key for additive ElGamal on secp256k1",
-                       .options = {variant_option()},
-                       .metrics = {},
-                       .make_job = elgamal_job<KeygenJob>},
-                      Scheme::kElGamal),
-          keygen_task({.name = "threshold.lwe-keygen",
-                       .summary = "Makes a shared key for Ring-LWE encryption",
-                       .options = {bits_option(kMostPlaintextBits, "Plaintexts are modulo 2^bits")},
-                       .metrics = {},
-                       .make_job = job_of<KeygenJob<ThresholdLwe>>},
-                      Scheme::kLwe)};
+  return {{.name = "threshold.elgamal-keygen",
+           .summary = "Makes a shared key for additive ElGamal on secp256k1",
+           .security = committee_security(),
+           .make_job = elgamal_job<KeygenJob, KeygenOptions<Scheme::kElGamal>>},
+          {.name = "threshold.lwe-keygen",
+           .summary = "Makes a shared key for Ring-LWE encryption",
+           .security = committee_security(),
+           .make_job = job_of<KeygenJob<ThresholdLwe>, KeygenOptions<Scheme::kLwe>>}};
 }
 
 }  // namespace reprise::threshold

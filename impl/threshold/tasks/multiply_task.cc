@@ -1,21 +1,33 @@
+#include "threshold/tasks/committee.h"
 #include "threshold/tasks/oracles.h"
-#include "threshold/tasks/task_parts.h"
 #include "threshold/tasks/tasks.h"
 
 namespace reprise::threshold {
 namespace {
 
+enum class FieldName { kLwe, kBase, kScalar };
+
+struct MultiplyOptions : Options {
+  size_t parties = committee_size(*this);
+  FieldName field = choice<FieldName>("field",
+                                      {{"lwe", FieldName::kLwe},
+                                       {"secp256k1", FieldName::kBase},
+                                       {"secp256k1-order", FieldName::kScalar}},
+                                      "The 56-bit Ring-LWE prime, or a 256-bit prime of the curve");
+  size_t count = integer("count", 1'000'000, 1, 1'000'000'000'000, "Multiplications");
+};
+
 template <class F>
 class MultiplyJob final : public Job {
  public:
-  explicit MultiplyJob(const Options& options)
-      : parties_(options.count("parties")), count_(options.count("count")) {}
+  explicit MultiplyJob(const MultiplyOptions& options)
+      : parties_(options.parties), count_(options.count) {}
 
-  size_t memory_bytes(size_t /*id*/) const override { return ShamirMpc<F>::memory_bytes(parties_); }
+  size_t memory_bytes(size_t /*id*/) const override { return mpc_memory_bytes(parties_); }
 
   void run(Session& session) override {
     std::optional<ShamirMpc<F>> mpc;
-    session.timed("setup", [&] { mpc.emplace(session.mesh(), session.isa()); });
+    session.timed("setup", [&] { mpc.emplace(session.mesh(), session.prg()); });
     for (size_t done = 0; done < count_; done += Verifier<F>::kCapacity) {
       run_segment(session, *mpc, std::min(Verifier<F>::kCapacity, count_ - done));
     }
@@ -42,6 +54,7 @@ class MultiplyJob final : public Job {
     session.untimed("output", [&] {
       for (Shares<F>* shares : {&a, &b, &products}) *shares = mpc.open(*shares);
       // The opening has checked that all parties hold the same values.
+      submit_answer(products);
       if (session.id() == 0) expect_answer(are_products(a, b, products), "a product is not GMP's");
     });
   }
@@ -50,10 +63,9 @@ class MultiplyJob final : public Job {
   size_t count_;
 };
 
-std::unique_ptr<Job> make_job(const Options& options) {
-  const std::string& field = options.text("field");
-  if (field == "lwe") return job_of<MultiplyJob<LweField>>(options);
-  if (field == "secp256k1") return job_of<MultiplyJob<BaseField>>(options);
+std::unique_ptr<Job> make_job(const MultiplyOptions& options) {
+  if (options.field == FieldName::kLwe) return job_of<MultiplyJob<LweField>>(options);
+  if (options.field == FieldName::kBase) return job_of<MultiplyJob<BaseField>>(options);
   return job_of<MultiplyJob<ScalarField>>(options);
 }
 
@@ -61,17 +73,15 @@ std::unique_ptr<Job> make_job(const Options& options) {
 
 Task multiply_task() {
   using enum Metric::Combine;
-  return with_committee({
+  return {
       .name = "threshold.multiply",
       .summary = "A benchmark of checked multiplication on Shamir shares",
-      .options = {Option::choice("field", {"lwe", "secp256k1", "secp256k1-order"},
-                                 "The 56-bit Ring-LWE prime, or a 256-bit prime of the curve"),
-                  Option::integer("count", 1'000'000, 1, 1'000'000'000'000, "Multiplications")},
+      .security = committee_security(),
       .metrics = {{"multiplications_per_second", "1/s", kMin, "Multiplications per second"},
                   {"bytes_per_multiplication", "B", kMax,
                    "What a party sends for each, checks and framing included"}},
       .make_job = make_job,
-  });
+  };
 }
 
 }  // namespace reprise::threshold

@@ -63,8 +63,11 @@ void load(mpz_class& integer, const F& element) {
 
 }  // namespace
 
-void expect_answer(bool right, std::string_view otherwise) {
-  if (!right) fail(Fault::kWrongAnswer, "wrong answer: {}", otherwise);
+std::vector<uint64_t> random_plaintexts(Prg& prg, size_t count, size_t bits) {
+  std::vector<uint64_t> plaintexts(count);
+  prg.fill(mutable_bytes_of(plaintexts));
+  for (uint64_t& plaintext : plaintexts) plaintext %= uint64_t{1} << bits;
+  return plaintexts;
 }
 
 ClearKey<ElGamal> ClearKey<ElGamal>::generate(size_t /*bits*/, Prg& prg) {

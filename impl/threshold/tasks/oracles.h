@@ -2,13 +2,13 @@
 // with none of the protocols' own.
 #pragma once
 
+#include "task/benchmark.h"
 #include "threshold/elgamal.h"
 #include "threshold/lwe.h"
 
 namespace reprise::threshold {
 
-// Fails the run unless `right`.
-void expect_answer(bool right, std::string_view otherwise);
+std::vector<uint64_t> random_plaintexts(Prg& prg, size_t count, size_t bits);
 
 template <class Public>
 struct ClearKey;

@@ -1,9 +1,10 @@
 // Encryption and addition: one role, and no secret key.
 #include <fmt/format.h>
 
+#include "threshold/tasks/committee.h"
 #include "threshold/tasks/key_folder.h"
 #include "threshold/tasks/oracles.h"
-#include "threshold/tasks/task_parts.h"
+#include "threshold/tasks/row_files.h"
 #include "threshold/tasks/tasks.h"
 
 namespace reprise::threshold {
@@ -20,15 +21,51 @@ typename Public::PublicKey public_key_at(std::filesystem::path path) {
   return key;
 }
 
+void submit_row(ElGamal::Row& row) { submit_answer(std::span(&row.front().d, 1)); }
+void submit_row(Lwe::Row& row) { submit_answer(row.v); }
+
+template <class Public>
+FileOption public_key_option(const Options& options) {
+  return options.input_file("keys", "public",
+                            public_file_name(kSchemeOf<Public>) + ", or its folder");
+}
+
+size_t ciphertext_count_option(const Options& options) {
+  return options.integer("count", 100, 1, 1'000'000'000, "Ciphertexts in a benchmark");
+}
+
+template <class Public>
+struct EncryptOptions : Options {
+  // A Ring-LWE key has its own.
+  size_t bits =
+      std::is_same_v<Public, Lwe>
+          ? 0
+          : bits_option(*this, kMostPlaintextBits, "Refuse a plaintext of more bits than this");
+  FileOption keys = public_key_option<Public>(*this);
+  FileOption input = input_file(
+      "input", "party", fmt::format("Up to {} decimal plaintexts a line", Public::kWidestRow));
+  FileOption output = output_file("output", "public", "Each line, encrypted");
+  size_t count = ciphertext_count_option(*this);
+};
+
+template <class Public>
+struct AddOptions : Options {
+  FileOption keys = public_key_option<Public>(*this);
+  FileOption input = input_file("input", "public", "Lines of ciphertexts");
+  FileOption output = output_file("output", "public", "One line: the sum of all lines");
+  size_t count = ciphertext_count_option(*this);
+};
+
 template <class Public>
 class EncryptJob final : public Job {
  public:
-  explicit EncryptJob(Options options) : options_(std::move(options)) {}
+  explicit EncryptJob(EncryptOptions<Public> options) : options_(std::move(options)) {}
 
   net::Terms load(size_t /*id*/) override {
-    if (!runs_on_files(options_)) return {};
-    key_ = public_key_at<Public>(*options_.file("keys"));
-    files_ = LineFiles::open(options_, {TextFormat::Kind::kOpenTable},
+    if (!runs_on_files({options_.keys, options_.input, options_.output})) return {};
+    protect_key_files(options_.output, options_.keys);
+    key_ = public_key_at<Public>(*options_.keys);
+    files_ = LineFiles::open(options_.input, options_.output, {TextFormat::Kind::kOpenTable},
                              [&](const TextInput& line) { plaintexts_on(line); });
     return {};
   }
@@ -36,7 +73,7 @@ class EncryptJob final : public Job {
   size_t memory_bytes(size_t /*id*/) const override { return kMemoryBytes; }
 
   void run(Session& session) override {
-    Prg prg(random_seed(), session.isa());
+    Prg& prg = session.prg();
     files_ ? encrypt_file(session, prg) : benchmark(session, prg);
     session.report("ciphertext_bytes", Public::kCiphertextBytes);
   }
@@ -46,7 +83,7 @@ class EncryptJob final : public Job {
     if constexpr (std::is_same_v<Public, Lwe>) {
       return key_.bits;
     } else {
-      return options_.count("bits");
+      return options_.bits;
     }
   }
 
@@ -80,16 +117,17 @@ class EncryptJob final : public Job {
   void benchmark(Session& session, Prg& prg) {
     const auto key = ClearKey<Public>::generate(kMostPlaintextBits, prg);
     key_ = key.public_key;
-    for (size_t done = 0; done < options_.count("count"); ++done) {
+    for (size_t done = 0; done < options_.count; ++done) {
       const auto plaintexts = random_plaintexts(prg, Public::kPlaintextsPerCiphertext, bits());
       typename Public::Row row;
       session.timed("encrypt", [&] { row = Public::encrypt(key_, plaintexts, prg); });
+      submit_row(row);
       expect_answer(key.decrypts(row, plaintexts), "a ciphertext does not hold its plaintext");
     }
     session.mark_verified();
   }
 
-  Options options_;
+  EncryptOptions<Public> options_;
   typename Public::PublicKey key_;
   std::unique_ptr<LineFiles> files_;
 };
@@ -97,18 +135,18 @@ class EncryptJob final : public Job {
 template <class Public>
 class AddJob final : public Job {
  public:
-  explicit AddJob(Options options) : options_(std::move(options)) {}
+  explicit AddJob(AddOptions<Public> options) : options_(std::move(options)) {}
 
   net::Terms load(size_t /*id*/) override {
     // The key tells only how much noise a sum may have. Without it, the least is assumed.
     size_t bits = kMostPlaintextBits;
-    if (options_.file("keys") && runs_on_files(options_)) {
-      [[maybe_unused]] const auto key = public_key_at<Public>(*options_.file("keys"));
+    if (options_.keys && runs_on_files({options_.keys, options_.input, options_.output})) {
+      [[maybe_unused]] const auto key = public_key_at<Public>(*options_.keys);
       if constexpr (std::is_same_v<Public, Lwe>) bits = key.bits;
     }
-    protect_key_files(options_);
-    if (options_.file("input") || options_.file("output")) files_.emplace(options_, true);
-    check_addends(count(), Public::most_addends(bits), bits);
+    protect_key_files(options_.output, options_.keys);
+    if (options_.input || options_.output) files_.emplace(options_.input, options_.output, true);
+    check_addends<Public>(count(), bits);
     return {};
   }
 
@@ -123,7 +161,7 @@ class AddJob final : public Job {
  private:
   using Row = typename Public::Row;
 
-  size_t count() const { return files_ ? files_->lines() : options_.count("count"); }
+  size_t count() const { return files_ ? files_->lines() : options_.count; }
 
   Row sum(Session& session, const std::function<Row()>& next) const {
     Row total;
@@ -135,68 +173,53 @@ class AddJob final : public Job {
   }
 
   void benchmark(Session& session) const {
-    Prg prg(random_seed(), session.isa());
+    Prg& prg = session.prg();
     const auto key = ClearKey<Public>::generate(kMostPlaintextBits, prg);
     const size_t bits = kMostPlaintextBits - std::bit_width(count());
     std::vector<uint64_t> totals(Public::kPlaintextsPerCiphertext);
-    const Row total = sum(session, [&] {
+    Row total = sum(session, [&] {
       const std::vector<uint64_t> plaintexts = random_plaintexts(prg, totals.size(), bits);
       for (size_t i = 0; i < totals.size(); ++i) totals[i] += plaintexts[i];
       return Public::encrypt(key.public_key, plaintexts, prg);
     });
+    submit_row(total);
     expect_answer(key.decrypts(total, totals), "the sum does not hold the plaintexts' sum");
     session.mark_verified();
   }
 
-  Options options_;
+  AddOptions<Public> options_;
   std::optional<RowFiles<Public>> files_;
 };
 
+constexpr const char* kPublicSecurity =
+    "Needs no secret key. The scheme is CPA-secure only, and anyone can alter a sum.";
+
 template <class Public>
-Task public_task(Task task, Option input, const char* output) {
-  task.security = "Needs no secret key. The scheme is CPA-secure only, and anyone can alter a sum.";
-  task.options.insert(
-      task.options.end(),
-      {Option::input_file("keys", "public",
-                          public_file_name(kSchemeOf<Public>) + ", or its folder"),
-       std::move(input), Option::output_file("output", "public", output),
-       Option::integer("count", 100, 1, 1'000'000'000, "Ciphertexts in a benchmark")});
-  return task;
+Task encrypt_task(const char* name, const char* summary) {
+  return {.name = name,
+          .summary = summary,
+          .security = kPublicSecurity,
+          .metrics = {ciphertext_bytes_metric()},
+          .make_job = job_of<EncryptJob<Public>, EncryptOptions<Public>>};
 }
 
 template <class Public>
-Task encrypt_task(const char* scheme, const char* summary, const std::vector<Option>& options) {
-  return public_task<Public>(
-      {.name = fmt::format("threshold.{}-encrypt", scheme),
-       .summary = summary,
-       .options = options,
-       .metrics = {ciphertext_bytes_metric()},
-       .make_job = job_of<EncryptJob<Public>>},
-      Option::input_file("input", "party",
-                         fmt::format("Up to {} decimal plaintexts a line", Public::kWidestRow)),
-      "Each line, encrypted");
-}
-
-template <class Public>
-Task add_task(const char* scheme, const char* summary) {
-  return public_task<Public>({.name = fmt::format("threshold.{}-add", scheme),
-                              .summary = summary,
-                              .options = {},
-                              .metrics = {},
-                              .make_job = job_of<AddJob<Public>>},
-                             Option::input_file("input", "public", "Lines of ciphertexts"),
-                             "One line: the sum of all lines");
+Task add_task(const char* name, const char* summary) {
+  return {.name = name,
+          .summary = summary,
+          .security = kPublicSecurity,
+          .make_job = job_of<AddJob<Public>, AddOptions<Public>>};
 }
 
 }  // namespace
 
 std::vector<Task> public_tasks() {
-  return {encrypt_task<ElGamal>(
-              "elgamal", "Encrypts numbers under an ElGamal public key",
-              {bits_option(kMostPlaintextBits, "Refuse a plaintext of more bits than this")}),
-          encrypt_task<Lwe>("lwe", "Encrypts numbers under a Ring-LWE public key", {}),
-          add_task<ElGamal>("elgamal", "Sums ElGamal ciphertexts"),
-          add_task<Lwe>("lwe", "Sums Ring-LWE ciphertexts")};
+  return {
+      encrypt_task<ElGamal>("threshold.elgamal-encrypt",
+                            "Encrypts numbers under an ElGamal public key"),
+      encrypt_task<Lwe>("threshold.lwe-encrypt", "Encrypts numbers under a Ring-LWE public key"),
+      add_task<ElGamal>("threshold.elgamal-add", "Sums ElGamal ciphertexts"),
+      add_task<Lwe>("threshold.lwe-add", "Sums Ring-LWE ciphertexts")};
 }
 
 }  // namespace reprise::threshold

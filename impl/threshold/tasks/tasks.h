@@ -13,11 +13,7 @@ std::vector<Task> public_tasks();      // encryption and addition
 std::vector<Task> decryption_tasks();  // and the tally
 
 inline std::vector<Task> tasks() {
-  std::vector<Task> all = {multiply_task()};
-  for (const std::vector<Task>& more : {keygen_tasks(), public_tasks(), decryption_tasks()}) {
-    all.insert(all.end(), more.begin(), more.end());
-  }
-  return all;
+  return joined({{multiply_task()}, keygen_tasks(), public_tasks(), decryption_tasks()});
 }
 
 }  // namespace reprise::threshold

@@ -6,11 +6,15 @@
 #include "core/warning.h"
 #include "gmpfhe/ckks/decrypt.h"
 #include "gmpfhe/ckks/opening.h"
+#include "gmpfhe/tasks/ckks/flooding.h"
 #include "gmpfhe/tasks/ckks/key_folder.h"
+#include "gmpfhe/tasks/ckks/memory.h"
 #include "gmpfhe/tasks/ckks/oracle.h"
+#include "gmpfhe/tasks/ckks/ring_options.h"
 #include "gmpfhe/tasks/ckks/seal_files.h"
-#include "gmpfhe/tasks/ckks/tasks.h"
-#include "math/word_field.h"
+#include "gmpfhe/tasks/parties.h"
+#include "gmpfhe/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::ckks {
 namespace {
@@ -20,10 +24,24 @@ namespace fs = std::filesystem;
 // The error of a ciphertext that SEAL has just encrypted: rounding, of deviation sqrt(degree / 18).
 constexpr size_t kFreshNoiseBits = 8;
 
-Flooding flooding_of(const Options& options) {
-  return {options.has("noise-bits") ? options.count("noise-bits") : kFreshNoiseBits,
-          options.count("flood-bits")};
-}
+struct DecryptOptions : Options {
+  size_t parties = parties_option(*this, "How many share the key. With --keys, a share says so");
+  FileOption keys = input_file("keys", "party", "The folder with this party's share");
+  FileOption input = input_file("input", "public", "A ciphertext as SEAL 4.0 to 4.4 save it");
+  FileOption output = output_file("output", "party", "Gets one slot per line");
+  std::optional<size_t> slots = optional_integer("slots", 1, RingParameters::kLargestDegree / 2,
+                                                 "Write only the first slots");
+  bool complex = flag("complex", "Write each slot's imaginary part too");
+  std::optional<size_t> noise_bits =
+      optional_integer("noise-bits", 0, 800,
+                       "The error of each coefficient is below 2 to this power. Default: 8, "
+                       "for a fresh ciphertext");
+  size_t flood_bits = flood_bits_option(*this);
+  RingOptions ring{*this};
+  size_t count = integer("count", 10, 1, 1000, "Decryptions in a benchmark");
+
+  Flooding flooding() const { return {noise_bits.value_or(kFreshNoiseBits), flood_bits}; }
+};
 
 double modulus_of(const RingParameters& parameters, size_t limbs) {
   double modulus = 1;
@@ -44,7 +62,7 @@ Slots decrypt_together(Session& session, const Ring& ring, ConstPolynomial key_s
                        const seal::Ciphertext& ciphertext, Flooding flooding) {
   Slots slots;
   session.timed("decrypt", [&] {
-    Prg prg(random_seed(), session.isa());
+    Prg prg = session.prg().fork();
     const auto share = decryption_share(ring, session.id(), key_share, ciphertext, flooding, prg);
     Opener(session.mesh(), session.parties(), ring, ring.limbs_of(share)).broadcast(share);
     slots = ring.decode(share, ciphertext.scale());
@@ -55,31 +73,25 @@ Slots decrypt_together(Session& session, const Ring& ring, ConstPolynomial key_s
 
 class DecryptJob final : public Job {
  public:
-  explicit DecryptJob(const Options& options)
-      : options_(options), parties_(options.count("parties")), flooding_(flooding_of(options)) {
-    for (const char* name : {"keys", "input", "output"}) {
-      if (!options.has(name)) {
-        fail(Fault::kUsage, "--keys, --input and --output go together, and --{} is missing", name);
-      }
-    }
-  }
+  explicit DecryptJob(const DecryptOptions& options)
+      : options_(options), parties_(options.parties), flooding_(options.flooding()) {}
 
   net::Terms load(size_t id) override {
-    const fs::path folder = options_.text("keys");
+    const fs::path folder = *options_.keys;
     stored_ = read_stored_share(folder, id, parties_);
-    refuse_insecure(stored_.parameters, options_);
+    options_.ring.refuse_insecure(stored_.parameters);
     if (!ring_ || ring_->parameters() != stored_.parameters) ring_.emplace(stored_.parameters);
     if (fs::exists(folder / kPublicKeyFile)) read_own_public_key(folder, id, *ring_, stored_);
 
-    ciphertext_ = read_ciphertext(options_.text("input"), *ring_);
+    ciphertext_ = read_ciphertext(*options_.input, *ring_);
     if (ciphertext_.size() > 2) read_relinearisation_key(folder, id);
     refuse_overflow(flooding_, parties_, modulus());
     if (lines() > stored_.parameters.slots()) {
       fail(Fault::kUsage, "--slots is {}, but a ciphertext has {}", lines(),
            stored_.parameters.slots());
     }
-    refuse_key_file_as_output(options_, public_files());
-    output_.emplace(options_.text("output"));
+    refuse_key_file_as_output(options_.output, options_.keys, public_files());
+    output_.emplace(*options_.output);
 
     net::Terms terms = stored_.fingerprints.terms();
     terms["--keys"] = "given";
@@ -89,7 +101,7 @@ class DecryptJob final : public Job {
 
   size_t memory_bytes(size_t /*id*/) const override {
     const RingParameters& parameters = stored_.parameters;
-    return Ring::memory_bytes(parameters) + 2 * PublicKeys::memory_bytes(parameters, 0) +
+    return ring_memory_bytes(parameters) + 2 * keys_memory_bytes(parameters, 0) +
            (parties_ + 16) * parameters.polynomial_bytes();
   }
 
@@ -103,18 +115,15 @@ class DecryptJob final : public Job {
     const Slots slots = decrypt_together(session, *ring_, stored_.share, ciphertext_, flooding_);
     refuse_garbage(slots);
     for (size_t i = 0; i < lines(); ++i) {
-      output_->write(options_.flag("complex")
-                         ? fmt::format("{} {}\n", slots[i].real(), slots[i].imag())
-                         : fmt::format("{}\n", slots[i].real()));
+      output_->write(options_.complex ? fmt::format("{} {}\n", slots[i].real(), slots[i].imag())
+                                      : fmt::format("{}\n", slots[i].real()));
     }
     output_->commit();
     session.report("insecure_parameters", stored_.parameters.is_secure() ? 0 : 1);
   }
 
  private:
-  size_t lines() const {
-    return options_.has("slots") ? options_.count("slots") : stored_.parameters.slots();
-  }
+  size_t lines() const { return options_.slots.value_or(stored_.parameters.slots()); }
   double modulus() const {
     return modulus_of(stored_.parameters, ciphertext_.coeff_modulus_size());
   }
@@ -129,7 +138,7 @@ class DecryptJob final : public Job {
 
   void warn_of_flooding() const {
     warn_if_off(flooding_);
-    if (flooding_.flood_bits > 0 && !options_.has("noise-bits")) {
+    if (flooding_.flood_bits > 0 && !options_.noise_bits.has_value()) {
       warn(
           "without --noise-bits, the flooding covers an error of {} bits, which is that "
           "of a fresh ciphertext",
@@ -150,10 +159,10 @@ class DecryptJob final : public Job {
     if (std::sqrt(2 * squares) / static_cast<double>(ring_->degree()) < 0.2) return;
     fail(Fault::kUsage,
          "{} decrypts to noise: it is for another key set, or its values overflowed the modulus",
-         options_.text("input"));
+         options_.input->string());
   }
 
-  Options options_;
+  DecryptOptions options_;
   size_t parties_;
   Flooding flooding_;
   StoredShare stored_{};
@@ -167,12 +176,12 @@ class DecryptJob final : public Job {
 // so here it is the sum of a small polynomial from each party, which needs no OT.
 class BenchmarkJob final : public Job {
  public:
-  explicit BenchmarkJob(const Options& options)
-      : parties_(options.count("parties")),
-        count_(options.count("count")),
-        flooding_(flooding_of(options)),
-        parameters_(parse_parameters(options.text("parameters"))) {
-    refuse_insecure(parameters_, options);
+  explicit BenchmarkJob(const DecryptOptions& options)
+      : parties_(options.parties),
+        count_(options.count),
+        flooding_(options.flooding()),
+        parameters_(parse_parameters(options.ring.parameters)) {
+    options.ring.refuse_insecure(parameters_);
     is_secure_ = parameters_.is_secure();
     parameters_.primes.resize(1);
     refuse_overflow(flooding_, parties_, modulus_of(parameters_, 1));
@@ -181,14 +190,15 @@ class BenchmarkJob final : public Job {
   net::Terms load(size_t /*id*/) override { return {{"--keys", "not given"}}; }
 
   size_t memory_bytes(size_t /*id*/) const override {
-    return Ring::memory_bytes(parameters_) +
+    return ring_memory_bytes(parameters_) +
            (count_ + parties_ + 32) * parameters_.polynomial_bytes();
   }
 
   void run(Session& session) override {
-    const Ring ring(parameters_);
+    const Ring ring(parameters_, session.isa());
     const SecretShare share(ring.degree());
-    const Slots message = random_slots(parameters_.slots());  // only party 0's is used
+    const Slots message =
+        random_slots(session.prg(), parameters_.slots());  // only party 0's is used
     seal::Ciphertext ciphertext;
     session.untimed("encrypt", [&] { ciphertext = encrypt(session, ring, share, message); });
 
@@ -200,6 +210,7 @@ class BenchmarkJob final : public Job {
 
     session.untimed("check", [&] {
       Opener(session.mesh(), parties_, ring, 1).to_party_zero(share);
+      submit_number(results[0][0]);
       if (session.id() == 0)
         check(session, Oracle(ring, share).decrypt(ciphertext), message, results);
     });
@@ -215,7 +226,7 @@ class BenchmarkJob final : public Job {
   // Draws `share`. Each party then adds -a s + e for its own small s and e.
   seal::Ciphertext encrypt(Session& session, const Ring& ring, Polynomial share,
                            const Slots& message) const {
-    Prg prg(random_seed(), session.isa());
+    Prg prg = session.prg().fork();
     Opener opener(session.mesh(), parties_, ring, 1);
     seal::Ciphertext ciphertext = ring.blank_ciphertext(1, scale());
     const Polynomial c0 = part_of(ciphertext, 0);
@@ -245,10 +256,9 @@ class BenchmarkJob final : public Job {
       double squares = 0;
       for (size_t i = 0; i < result.size(); ++i) squares += std::norm(result[i] - by_seal[i]);
       const double deviation = scale() * std::sqrt(2 * squares) / degree;
-      if (largest_difference(result, by_seal) > 1.2 * allowed ||
-          std::abs(deviation - expected) > expected * 7 / std::sqrt(2 * degree) + 1) {
-        fail(Fault::kWrongAnswer, "wrong answer: a decryption is not SEAL's plus the flooding");
-      }
+      expect_answer(largest_difference(result, by_seal) <= 1.2 * allowed &&
+                        std::abs(deviation - expected) <= expected * 7 / std::sqrt(2 * degree) + 1,
+                    "a decryption is not SEAL's plus the flooding");
       worst = std::max(worst, largest_difference(result, message));
     }
     session.report("measured_precision_bits", -std::log2(worst));
@@ -262,43 +272,28 @@ class BenchmarkJob final : public Job {
   bool is_secure_ = false;
 };
 
-std::unique_ptr<Job> make_job(const Options& options) {
-  const bool has_files = options.has("keys") || options.has("input") || options.has("output");
-  return has_files ? job_of<DecryptJob>(options) : job_of<BenchmarkJob>(options);
+std::unique_ptr<Job> make_job(const DecryptOptions& options) {
+  return runs_on_files({options.keys, options.input, options.output})
+             ? job_of<DecryptJob>(options)
+             : job_of<BenchmarkJob>(options);
 }
 
 }  // namespace
 
 Task decrypt_task() {
-  return with_flooding_metrics(with_parties({
+  return {
       .name = "gmpfhe.ckks-decrypt",
       .summary = "Decrypts a CKKS ciphertext of SEAL with the parties' shares of the key",
-      .security = "The ciphertext must be honestly computed, with an error within --noise-bits. "
-                  "The default flooding is not 40-bit statistical hiding.",
-      .options =
-          {
-              Option::input_file("keys", "party", "The folder with this party's share"),
-              Option::input_file("input", "public", "A ciphertext as SEAL 4.0 to 4.4 save it"),
-              Option::output_file("output", "party", "Gets one slot per line"),
-              Option::integer("slots", 0, 1, RingParameters::kLargestDegree / 2,
-                              "Write only the first slots")
-                  .optional(),
-              Option::flag("complex", "Write each slot's imaginary part too"),
-              Option::integer("noise-bits", 0, 0, 800,
-                              "The error of each coefficient is below 2 to this power. Default: 8, "
-                              "for a fresh ciphertext")
-                  .optional(),
-              flood_bits_option(),
-              parameters_option(),
-              allow_insecure_option(),
-              Option::integer("count", 10, 1, 1000, "Decryptions in a benchmark"),
-          },
-      .metrics = {{"measured_precision_bits", "bit", Metric::Combine::kMin,
-                   "In a benchmark: bits after the point that were right in the worst slot"},
-                  insecure_metric()},
+      .security = passive_security(
+          "The ciphertext must be honestly computed, with an error within --noise-bits. "
+          "The default flooding is not 40-bit statistical hiding."),
+      .metrics = with_flooding_metrics(
+          {{"measured_precision_bits", "bit", Metric::Combine::kMin,
+            "In a benchmark: bits after the point that were right in the worst slot"},
+           insecure_metric()}),
       .make_job = make_job,
       .implied_options = options_of_keys,
-  }));
+  };
 }
 
 }  // namespace reprise::gmpfhe::ckks

@@ -73,10 +73,8 @@ void draft_key_files(KeySetWriter& writer, size_t party, size_t parties, const R
   std::copy(secret.begin(), secret.end(),
             std::copy(fields.data().begin(), fields.data().end(), payload.begin()));
 
-  const KeyLabel label{digest_of(keys.encryption.data()), static_cast<uint32_t>(party),
-                       static_cast<uint32_t>(parties)};
-  write_key_file(writer.draft(share_file_name(party), OutputFile::Access::kOwnerOnly),
-                 share_format(), label, payload);
+  writer.draft_share(share_format(),
+                     label_of_share(digest_of(keys.encryption.data()), party, parties), payload);
 
   const auto draft_public = [&](const char* name, const auto& object) {
     FileBuffer buffer(writer.draft(name, OutputFile::Access::kShared), seal_minor);
@@ -129,7 +127,7 @@ seal::PublicKey read_own_public_key(const fs::path& folder, size_t party, const 
   return key;
 }
 
-Options::Given options_of_keys(const Options::Given& given) {
+GivenOptions options_of_keys(const GivenOptions& given) {
   const std::optional<fs::path> share = any_share(given);
   if (!share || given.contains("parties")) return {};
   return {{"parties", std::to_string(read_key_file(*share, share_format()).label.parties)}};

@@ -48,6 +48,6 @@ seal::PublicKey read_own_public_key(const std::filesystem::path& folder, size_t 
                                     const Ring& ring, const StoredShare& stored);
 
 // For Task::implied_options: a share in --keys gives the party count.
-Options::Given options_of_keys(const Options::Given& given);
+GivenOptions options_of_keys(const GivenOptions& given);
 
 }  // namespace reprise::gmpfhe::ckks

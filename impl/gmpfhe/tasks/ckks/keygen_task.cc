@@ -2,25 +2,46 @@
 #include "gmpfhe/ckks/keygen.h"
 #include "gmpfhe/ckks/opening.h"
 #include "gmpfhe/tasks/ckks/key_folder.h"
+#include "gmpfhe/tasks/ckks/memory.h"
 #include "gmpfhe/tasks/ckks/oracle.h"
-#include "gmpfhe/tasks/ckks/tasks.h"
+#include "gmpfhe/tasks/ckks/ring_options.h"
+#include "gmpfhe/tasks/parties.h"
+#include "gmpfhe/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::ckks {
 namespace {
 
+struct KeygenOptions : Options {
+  size_t parties = parties_option(*this);
+  FileOption keys =
+      output_file("keys", "party", "The folder for SEAL's public files and this party's share");
+  bool force = force_option(*this);
+  uint8_t seal_minor =
+      choice<uint8_t>("seal-version", {{"4.1", 1}, {"4.2", 2}, {"4.3", 3}, {"4.4", 4}},
+                      "The SEAL that will load the files. 4.4 loads any of these");
+  std::string rotations = text("rotations", "none",
+                               "Steps to make keys for, such as 1,2,-4; cnn stands for those that "
+                               "gmpfhe.cnn needs");
+  Variant variant = variant_option(*this);
+  RingOptions ring{*this};
+  size_t project_from = integer("project-from", 0, 0, RingParameters::kLargestDegree,
+                                "Benchmark at this smaller degree, and project the full cost");
+};
+
 class KeygenJob final : public Job {
  public:
-  explicit KeygenJob(const Options& options)
-      : parties_(options.count("parties")),
-        variant_(variant_of(options)),
-        parameters_(parse_parameters(options.text("parameters"))),
+  explicit KeygenJob(const KeygenOptions& options)
+      : parties_(options.parties),
+        variant_(options.variant),
+        parameters_(parse_parameters(options.ring.parameters)),
         full_degree_(parameters_.degree),
-        folder_(options.file("keys")),
-        force_(options.flag("force")),
-        seal_minor_(static_cast<uint8_t>(options.text("seal-version").back() - '0')) {
-    if (const size_t degree = options.count("project-from"); degree > 0) shrink_to(degree);
-    refuse_insecure(parameters_, options);
-    rotations_ = parse_rotations(options.text("rotations"), parameters_);
+        folder_(options.keys),
+        force_(options.force),
+        seal_minor_(options.seal_minor) {
+    if (options.project_from > 0) shrink_to(options.project_from);
+    options.ring.refuse_insecure(parameters_);
+    rotations_ = parse_rotations(options.rotations, parameters_);
   }
 
   net::Terms load(size_t id) override {
@@ -30,20 +51,20 @@ class KeygenJob final : public Job {
 
   size_t memory_bytes(size_t /*id*/) const override {
     const size_t check_bytes = (parties_ + 32) * parameters_.polynomial_bytes();
-    return AdditiveMpc::memory_bytes(parties_, variant_) + Ring::memory_bytes(parameters_) +
-           PublicKeys::memory_bytes(parameters_, rotations_.size()) +
+    return mpc_memory_bytes({parties_, variant_}) + ring_memory_bytes(parameters_) +
+           keys_memory_bytes(parameters_, rotations_.size()) +
            keygen_memory_bytes(parameters_, rotations_.size()) + check_bytes;
   }
 
   void run(Session& session) override {
-    const Ring ring(parameters_);
+    const Ring ring(parameters_, session.isa());
     PublicKeys keys(ring, rotations_);
     std::optional<AdditiveMpc> mpc;
     SecretShare share;
-    session.timed("setup", [&] { mpc.emplace(session.mesh(), parties_, session.isa(), variant_); });
-    session.timed("keygen", [&] {
-      share = generate_keys(*mpc, session.mesh(), parties_, session.isa(), ring, keys);
+    session.timed("setup", [&] {
+      mpc.emplace(session.mesh(), session.prg(), MpcParameters{parties_, variant_});
     });
+    session.timed("keygen", [&] { share = generate_keys(*mpc, ring, keys); });
     mpc.reset();
 
     if (writer_) {
@@ -73,15 +94,12 @@ class KeygenJob final : public Job {
     const std::array<Digest, 3> ours = {digest_of(keys.encryption.data()),
                                         digest_of(keys.relinearisation), digest_of(keys.galois)};
     Opener(session.mesh(), parties_, ring, ring.key_limbs()).to_party_zero(share);
-    if (session.id() != 0) return session.mesh().send(0, bytes_of(ours));
-
+    const auto digests = open_to_party_0(session, bytes_of(ours));
+    if (session.id() != 0) return;
     for (size_t party = 1; party < parties_; ++party) {
-      std::array<Digest, 3> theirs{};
-      session.mesh().receive(party, mutable_bytes_of(theirs));
-      if (theirs != ours) {
-        fail(Fault::kWrongAnswer, "wrong answer: party {} has other public keys", party);
-      }
+      expect_answer(digests[party] == digests[0], "party {} has other public keys", party);
     }
+    submit_answer(part_of(keys.encryption.data(), 0));
     const KeyNoise noise = Oracle(ring, share).check(keys);
     session.report("public_key_noise", noise.encryption);
     session.report("switching_key_noise", noise.relinearisation);
@@ -126,26 +144,11 @@ class KeygenJob final : public Job {
 
 Task keygen_task() {
   using enum Metric::Combine;
-  return with_parties({
+  return {
       .name = "gmpfhe.ckks-keygen",
       .summary = "Makes CKKS keys for SEAL, with the secret key shared among the parties",
-      .security = "No process holds the secret key, except the check after a benchmark.",
-      .options =
-          {
-              Option::output_file("keys", "party",
-                                  "The folder for SEAL's public files and this party's share"),
-              force_option(),
-              Option::choice("seal-version", {"4.1", "4.2", "4.3", "4.4"},
-                             "The SEAL that will load the files. 4.4 loads any of these"),
-              Option::text("rotations", "none",
-                           "Steps to make keys for, such as 1,2,-4; cnn stands for those that "
-                           "gmpfhe.cnn needs"),
-              variant_option(),
-              parameters_option(),
-              allow_insecure_option(),
-              Option::integer("project-from", 0, 0, RingParameters::kLargestDegree,
-                              "Benchmark at this smaller degree, and project the full cost"),
-          },
+      .security =
+          passive_security("No process holds the secret key, except the check after a benchmark."),
       .metrics =
           {
               {"public_key_bytes", "B", kMax, "Size of public.seal"},
@@ -158,8 +161,8 @@ Task keygen_task() {
               {"projected_bytes_sent", "B", kMax, "And what the busiest party would send"},
               insecure_metric(),
           },
-      .make_job = job_of<KeygenJob>,
-  });
+      .make_job = job_of<KeygenJob, KeygenOptions>,
+  };
 }
 
 }  // namespace reprise::gmpfhe::ckks

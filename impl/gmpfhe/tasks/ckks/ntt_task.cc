@@ -3,8 +3,10 @@
 #include "core/buffer.h"
 #include "core/error.h"
 #include "gmpfhe/ckks/opening.h"
-#include "gmpfhe/tasks/ckks/tasks.h"
+#include "gmpfhe/tasks/parties.h"
+#include "gmpfhe/tasks/tasks.h"
 #include "math/word_field.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::ckks {
 namespace {
@@ -42,12 +44,17 @@ class PlainTransform {
   std::vector<uint64_t> powers_;
 };
 
+struct NttOptions : Options {
+  size_t parties = parties_option(*this);
+  size_t degree = integer("degree", 16384, RingParameters::kSmallestDegree,
+                          RingParameters::kLargestDegree, "N, a power of two");
+  size_t count = integer("count", 200, 1, 1'000'000'000, "Polynomials to transform");
+};
+
 class NttJob final : public Job {
  public:
-  explicit NttJob(const Options& options)
-      : parties_(options.count("parties")),
-        degree_(options.count("degree")),
-        count_(options.count("count")) {
+  explicit NttJob(const NttOptions& options)
+      : parties_(options.parties), degree_(options.degree), count_(options.count) {
     if (!is_degree(degree_)) fail(Fault::kUsage, "--degree is {}, not a power of two", degree_);
   }
 
@@ -56,9 +63,9 @@ class NttJob final : public Job {
   }
 
   void run(Session& session) override {
-    const Ring ring(parameters_with(degree_, {kPrimeBits}));
+    const Ring ring(parameters_with(degree_, {kPrimeBits}), session.isa());
     const PlainTransform plain(ring);
-    Prg prg(random_seed(), session.isa());
+    Prg prg = session.prg().fork();
     Opener opener(session.mesh(), parties_, ring, 1);
     for (size_t done = 0; done < count_;) {
       const size_t count = std::min(count_ - done, kSegmentWords / degree_);
@@ -76,9 +83,9 @@ class NttJob final : public Job {
         opener.to_party_zero(outputs);
         if (session.id() != 0) return;
         for (size_t i = 0; i < count; ++i) plain.evaluate(nth(inputs, i));
-        if (!std::equal(inputs.begin(), inputs.end(), outputs.begin())) {
-          fail(Fault::kWrongAnswer, "wrong answer: a transform differs from plain arithmetic");
-        }
+        submit_answer(outputs);
+        expect_answer(std::ranges::equal(inputs, outputs),
+                      "a transform differs from plain arithmetic");
       });
       done += count;
     }
@@ -94,16 +101,12 @@ class NttJob final : public Job {
 }  // namespace
 
 Task ntt_task() {
-  return with_parties({
+  return {
       .name = "gmpfhe.ntt",
       .summary = "A benchmark of the NTT on additive shares, modulo x^N + 1 and one 60-bit prime",
-      .security = "The transform is local, so it reveals nothing.",
-      .options = {Option::integer("degree", 16384, RingParameters::kSmallestDegree,
-                                  RingParameters::kLargestDegree, "N, a power of two"),
-                  Option::integer("count", 200, 1, 1'000'000'000, "Polynomials to transform")},
-      .metrics = {},
-      .make_job = job_of<NttJob>,
-  });
+      .security = passive_security("The transform is local, so it reveals nothing."),
+      .make_job = job_of<NttJob, NttOptions>,
+  };
 }
 
 }  // namespace reprise::gmpfhe::ckks

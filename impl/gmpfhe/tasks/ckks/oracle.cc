@@ -136,7 +136,8 @@ void Oracle::check_with_seal(const PublicKeys& keys) const {
       fail(Fault::kWrongAnswer, "wrong answer: SEAL does not {} correctly with the keys", how);
     }
   };
-  const Slots values = random_slots(ring_.parameters().slots());
+  Prg prg = Prg::from_system(select_isa());
+  const Slots values = random_slots(prg, ring_.parameters().slots());
   const seal::Evaluator evaluator(ring_.context());
   seal::Ciphertext fresh;
   seal::Encryptor(ring_.context(), keys.encryption)
@@ -159,9 +160,9 @@ void Oracle::check_with_seal(const PublicKeys& keys) const {
   expect(fresh, Slots(values.size()), "relinearise");
 }
 
-Slots random_slots(size_t count) {
+Slots random_slots(Prg& prg, size_t count) {
   std::vector<std::array<int32_t, 2>> parts(count);
-  system_random(mutable_bytes_of(parts));
+  prg.fill(mutable_bytes_of(parts));
   Slots values;
   for (const auto& [real, imaginary] : parts) {
     values.emplace_back(real * 0x1p-31, imaginary * 0x1p-31);

@@ -41,7 +41,7 @@ class Oracle {
 };
 
 // Uniform in the square from -1 - i to 1 + i.
-Slots random_slots(size_t count);
+Slots random_slots(Prg& prg, size_t count);
 
 // In a real or an imaginary part.
 double largest_difference(const Slots& left, const Slots& right);

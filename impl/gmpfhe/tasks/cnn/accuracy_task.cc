@@ -1,15 +1,21 @@
 #include "core/error.h"
 #include "gmpfhe/cnn/packing.h"
 #include "gmpfhe/tasks/cnn/images.h"
-#include "gmpfhe/tasks/cnn/tasks.h"
+#include "gmpfhe/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::cnn {
 namespace {
 
+struct AccuracyOptions : Options {
+  size_t limit = integer("limit", 10'000, 1, kMostImages, "Take only the first images");
+  FileOption mnist = mnist_option(*this);
+};
+
 class AccuracyJob final : public Job {
  public:
-  explicit AccuracyJob(const Options& options) : images_(read_mnist(options.file("mnist"))) {
-    images_.keep_first(options.count("limit"));
+  explicit AccuracyJob(const AccuracyOptions& options) : images_(read_mnist(options.mnist)) {
+    images_.keep_first(options.limit);
   }
 
   size_t memory_bytes(size_t /*id*/) const override { return images_.memory_bytes + 8 * kMiB; }
@@ -23,13 +29,13 @@ class AccuracyJob final : public Job {
 
     double right = 0;
     session.untimed("check", [&] {
+      submit_number(scores[0][0]);
       const Packing packing(Packing::kBlock);
       const Model<Vector> model = packing.pack(network);
       for (size_t i = 0; i < scores.size(); ++i) {
         const Scores packed = packing.unpack(packing.evaluate_in_clear(model, images_.pixels[i]));
-        if (largest_difference(packed, scores[i]) > 1e-9) {
-          fail(Fault::kWrongAnswer, "wrong answer: the packed network differs on image {}", i);
-        }
+        expect_answer(largest_difference(packed, scores[i]) <= 1e-9,
+                      "the packed network differs on image {}", i);
         right += class_of(scores[i]) == images_.labels[i] ? 1 : 0;
       }
     });
@@ -50,11 +56,9 @@ Task accuracy_task() {
       .name = "gmpfhe.cnn-accuracy",
       .summary = "The accuracy of gmpfhe.cnn's network in the clear, on MNIST's test set",
       .security = "Handles no secrets",
-      .options = {Option::integer("limit", 10'000, 1, kMostImages, "Take only the first images"),
-                  mnist_option()},
       .metrics = {{"images", "", kMax, "How many were classified"},
                   {"accuracy_percent", "%", kMin, "Those whose class is their label"}},
-      .make_job = job_of<AccuracyJob>,
+      .make_job = job_of<AccuracyJob, AccuracyOptions>,
   };
 }
 

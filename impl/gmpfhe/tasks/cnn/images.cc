@@ -126,8 +126,8 @@ Images read_mnist(const std::optional<fs::path>& folder) {
   return labelled(std::move(images), read_whole_file(labels, kLargestFile), labels.string());
 }
 
-Option mnist_option() {
-  return Option::input_file("mnist", "public",
+FileOption mnist_option(const Options& options) {
+  return options.input_file("mnist", "public",
                             "A folder with MNIST's standard test files. Default: a built-in copy");
 }
 

@@ -26,6 +26,6 @@ Images read_images(const std::filesystem::path& path);
 // From the standard files in `folder`, or else the copy in this program.
 Images read_mnist(const std::optional<std::filesystem::path>& folder);
 
-Option mnist_option();
+FileOption mnist_option(const Options& options);
 
 }  // namespace reprise::gmpfhe::cnn

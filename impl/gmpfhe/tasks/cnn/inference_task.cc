@@ -1,13 +1,17 @@
 #include "core/error.h"
 #include "gmpfhe/ckks/keygen.h"
 #include "gmpfhe/ckks/opening.h"
+#include "gmpfhe/tasks/ckks/flooding.h"
 #include "gmpfhe/tasks/ckks/key_folder.h"
+#include "gmpfhe/tasks/ckks/memory.h"
 #include "gmpfhe/tasks/ckks/oracle.h"
+#include "gmpfhe/tasks/ckks/ring_options.h"
 #include "gmpfhe/tasks/ckks/seal_files.h"
-#include "gmpfhe/tasks/ckks/tasks.h"
 #include "gmpfhe/tasks/cnn/images.h"
 #include "gmpfhe/tasks/cnn/roles.h"
-#include "gmpfhe/tasks/cnn/tasks.h"
+#include "gmpfhe/tasks/parties.h"
+#include "gmpfhe/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::cnn {
 namespace {
@@ -20,19 +24,39 @@ constexpr size_t kMnistImages = 10;
 constexpr size_t kMostKeptCiphertexts = 256;
 constexpr size_t kMostReplays = 5;
 
+struct InferenceOptions : Options {
+  size_t parties = parties_option(*this, "How many share the key. With --keys, a share says so");
+  FileOption input = input_file("input", "party-0",
+                                "Party 0's 28x28 images, light on dark: an idx file, gzipped or "
+                                "not, or a PNG. Default: MNIST's test set");
+  FileOption output = output_file("output", "party-0", "At party 0: gets one class per line");
+  FileOption keys = input_file("keys", "party",
+                               "From gmpfhe.ckks-keygen --rotations cnn. The evaluator reads only "
+                               "the public files. Default: make keys for this run");
+  std::optional<size_t> limit =
+      optional_integer("limit", 1, kMostImages,
+                       "Take only the first images. Default: all of --input, or 10 of MNIST");
+  FileOption mnist = mnist_option(*this);
+  size_t flood_bits = ckks::flood_bits_option(*this);
+  Variant keygen_variant =
+      choice<Variant>("keygen-variant", {{"best", Variant::kBest}, {"paper", Variant::kPaper}},
+                      "The --variant for new keys");
+  ckks::RingOptions ring{*this};
+};
+
 class InferenceJob final : public Job {
  public:
-  explicit InferenceJob(const Options& options)
+  explicit InferenceJob(const InferenceOptions& options)
       : options_(options),
-        parties_(options.count("parties")),
-        variant_(options.text("keygen-variant") == "paper" ? Variant::kPaper : Variant::kBest),
-        flooding_{kNoiseBits, options.count("flood-bits")},
-        folder_(options.file("keys")),
+        parties_(options.parties),
+        variant_(options.keygen_variant),
+        flooding_{kNoiseBits, options.flood_bits},
+        folder_(options.keys),
         parameters_(folder_ ? ckks::read_parameters(*folder_ / ckks::kParametersFile)
-                            : ckks::parse_parameters(options.text("parameters"))) {
-    ckks::refuse_insecure(parameters_, options);
+                            : ckks::parse_parameters(options.ring.parameters)) {
+    options.ring.refuse_insecure(parameters_);
     CiphertextLevels::check(parameters_);
-    if (options.has("input") && options.has("mnist")) {
+    if (options.input.has_value() && options.mnist.has_value()) {
       fail(Fault::kUsage, "--input and --mnist both name the images; give one");
     }
     const double scale = static_cast<double>(parameters_.primes[1]);
@@ -45,7 +69,7 @@ class InferenceJob final : public Job {
     net::Terms terms = folder_ ? load_keys(id) : net::Terms{};
     terms["--keys"] = folder_ ? "given" : "not given";
     // A role that is given a file will not have the secret key opened.
-    const bool has_files = folder_ || options_.has("input") || options_.has("output");
+    const bool has_files = folder_ || options_.input.has_value() || options_.output.has_value();
     if (has_files || id == kImageOwner) terms["benchmark"] = std::to_string(has_files ? 0 : 1);
     if (id == kImageOwner) {
       load_images();
@@ -56,18 +80,18 @@ class InferenceJob final : public Job {
 
   size_t memory_bytes(size_t id) const override {
     const size_t rotations = ckks::parse_rotations("cnn", parameters_).size();
-    const size_t keys = ckks::PublicKeys::memory_bytes(parameters_, rotations);
+    const size_t keys = ckks::keys_memory_bytes(parameters_, rotations);
     const size_t polynomial = parameters_.polynomial_bytes();
     const Packing packing(parameters_.slots());
-    size_t bytes = ckks::Ring::memory_bytes(parameters_) +
+    size_t bytes = ckks::ring_memory_bytes(parameters_) +
                    (64 + 4 * packing.diagonals() + 8 * packing.image_vectors()) * polynomial;
     if (id == kImageOwner) {
       const size_t kept = std::min(images_.pixels.size(), kMostKeptCiphertexts);
       bytes += images_.memory_bytes + (parties_ + kept / 2) * polynomial;
     }
     if (id == parties_) return bytes + (folder_ ? 3 * std::max(keys, stored_key_bytes()) : keys);
-    if (folder_) return bytes + ckks::PublicKeys::memory_bytes(parameters_, 0);
-    return bytes + keys + AdditiveMpc::memory_bytes(parties_, variant_) +
+    if (folder_) return bytes + ckks::keys_memory_bytes(parameters_, 0);
+    return bytes + keys + mpc_memory_bytes({parties_, variant_}) +
            ckks::keygen_memory_bytes(parameters_, rotations);
   }
 
@@ -132,13 +156,13 @@ class InferenceJob final : public Job {
   }
 
   void load_images() {
-    const bool has_input = options_.has("input");
-    if (has_input && !options_.has("output")) fail(Fault::kUsage, "--input needs --output");
-    images_ = has_input ? read_images(options_.text("input")) : read_mnist(options_.file("mnist"));
+    const bool has_input = options_.input.has_value();
+    if (has_input && !options_.output.has_value()) fail(Fault::kUsage, "--input needs --output");
+    images_ = has_input ? read_images(*options_.input) : read_mnist(options_.mnist);
     const size_t usual = has_input ? kMostImages : kMnistImages;
-    images_.keep_first(options_.has("limit") ? options_.count("limit") : usual);
-    refuse_key_file_as_output(options_, ckks::public_files());
-    if (options_.has("output")) output_.emplace(options_.text("output"));
+    images_.keep_first(options_.limit.value_or(usual));
+    refuse_key_file_as_output(options_.output, options_.keys, ckks::public_files());
+    if (options_.output.has_value()) output_.emplace(*options_.output);
   }
 
   // After each of the first images, so that both see the machine in the same state.
@@ -149,7 +173,7 @@ class InferenceJob final : public Job {
       SealMath& math = inference.math();
       session.report("products", static_cast<double>(math.count(kMultiply) + math.count(kSquare)));
       session.report("rotations", static_cast<double>(math.count(kRotate)));
-      Prg prg(random_seed(), session.isa());
+      Prg prg = session.prg().fork();
       seal_alone_seconds_ += math.replay_alone(prg);
       session.report("evaluation_overhead",
                      session.cost_of("evaluate").cpu_seconds / seal_alone_seconds_);
@@ -167,7 +191,8 @@ class InferenceJob final : public Job {
   }
 
   // MNIST's images and the trained network are public, so the answers are known.
-  void check_scores(Session& session, const std::vector<Scores>& scores, double scale) const {
+  void check_scores(Session& session, std::vector<Scores>& scores, double scale) const {
+    submit_number(scores[0][0]);
     const double allowed =
         std::exp2(-flooding_.precision_bits(parties_, parameters_.degree, scale));
     double worst = 0;
@@ -179,9 +204,7 @@ class InferenceJob final : public Job {
       agreeing += class_of(scores[i]) == class_of(clear) ? 1 : 0;
       right += class_of(scores[i]) == images_.labels[i] ? 1 : 0;
     }
-    if (!(worst <= allowed)) {
-      fail(Fault::kWrongAnswer, "wrong answer: a score is {:.2g} from the clear one", worst);
-    }
+    expect_answer(worst <= allowed, "a score is {:.2g} from the clear one", worst);
     session.report("measured_precision_bits", -std::log2(worst));
     session.report("agreement_percent", 100 * agreeing / static_cast<double>(scores.size()));
     session.report("accuracy_percent", 100 * right / static_cast<double>(scores.size()));
@@ -201,15 +224,13 @@ class InferenceJob final : public Job {
         const Vector clear = packing.pack(Classifier::trained().scores(images_.pixels[i]));
         bits = std::max(bits, oracle.error_bits(kept[i], {clear.begin(), clear.end()}));
       }
-      if (bits > kNoiseBits) {
-        fail(Fault::kWrongAnswer, "wrong answer: an error of {:.1f} bits exceeds its bound", bits);
-      }
+      expect_answer(bits <= kNoiseBits, "an error of {:.1f} bits exceeds its bound", bits);
       session.report("measured_noise_bits", bits);
       session.mark_verified();
     });
   }
 
-  Options options_;
+  InferenceOptions options_;
   size_t parties_;
   Variant variant_;
   ckks::Flooding flooding_;
@@ -226,52 +247,32 @@ class InferenceJob final : public Job {
 
 Task inference_task() {
   using enum Metric::Combine;
-  return ckks::with_flooding_metrics(with_parties({
+  return {
       .name = "gmpfhe.cnn",
       .summary = "Classifies party 0's images of digits with party 1's network, both encrypted",
-      .security =
+      .security = passive_security(
           "So may the evaluator, which has only the public keys and is trusted to compute "
           "correctly. Party 0 learns the ten scores. The flooding is not 40-bit statistical "
-          "hiding.",
+          "hiding."),
       .other_roles = {"evaluator"},
-      .options =
-          {
-              Option::input_file("input", "party-0",
-                                 "Party 0's 28x28 images, light on dark: an idx file, gzipped or "
-                                 "not, or a PNG. Default: MNIST's test set"),
-              Option::output_file("output", "party-0", "At party 0: gets one class per line"),
-              Option::input_file(
-                  "keys", "party",
-                  "From gmpfhe.ckks-keygen --rotations cnn. The evaluator reads only "
-                  "the public files. Default: make keys for this run"),
-              Option::integer("limit", 0, 1, kMostImages,
-                              "Take only the first images. Default: all of --input, or 10 of MNIST")
-                  .optional(),
-              mnist_option(),
-              ckks::flood_bits_option(),
-              Option::choice("keygen-variant", {"best", "paper"}, "The --variant for new keys"),
-              ckks::parameters_option(),
-              ckks::allow_insecure_option(),
-          },
-      .metrics =
-          {
-              {"images", "", kMax, "How many were classified"},
-              {"evaluation_cpu_seconds", "s", kMax, "The evaluator's, for one image"},
-              {"agreement_percent", "%", kMin, "On MNIST: classes that equal the clear network's"},
-              {"accuracy_percent", "%", kMin, "On MNIST: classes that equal their labels"},
-              {"measured_precision_bits", "bit", kMin,
-               "On MNIST: bits after the point that were right in the worst score"},
-              {"measured_noise_bits", "bit", kMax,
-               "In a benchmark: the largest error before flooding, of the first 256 images"},
-              {"evaluation_overhead", "", kMax,
-               "In a benchmark: the evaluator's CPU time over that of its SEAL operations alone"},
-              {"products", "", kMax, "In a benchmark: products of ciphertexts, for one image"},
-              {"rotations", "", kMax, "And rotations"},
-              insecure_metric(),
-          },
-      .make_job = job_of<InferenceJob>,
+      .metrics = ckks::with_flooding_metrics({
+          {"images", "", kMax, "How many were classified"},
+          {"evaluation_cpu_seconds", "s", kMax, "The evaluator's, for one image"},
+          {"agreement_percent", "%", kMin, "On MNIST: classes that equal the clear network's"},
+          {"accuracy_percent", "%", kMin, "On MNIST: classes that equal their labels"},
+          {"measured_precision_bits", "bit", kMin,
+           "On MNIST: bits after the point that were right in the worst score"},
+          {"measured_noise_bits", "bit", kMax,
+           "In a benchmark: the largest error before flooding, of the first 256 images"},
+          {"evaluation_overhead", "", kMax,
+           "In a benchmark: the evaluator's CPU time over that of its SEAL operations alone"},
+          {"products", "", kMax, "In a benchmark: products of ciphertexts, for one image"},
+          {"rotations", "", kMax, "And rotations"},
+          insecure_metric(),
+      }),
+      .make_job = job_of<InferenceJob, InferenceOptions>,
       .implied_options = ckks::options_of_keys,
-  }));
+  };
 }
 
 }  // namespace reprise::gmpfhe::cnn

@@ -37,8 +37,8 @@ RoleKeys make_keys(Session& session, const ckks::Ring& ring, Variant variant) {
   RoleKeys own{{ring, ckks::parse_rotations("cnn", ring.parameters())}};
   session.timed("keygen", [&] {
     if (session.id() == evaluator) return await_party_zero(mesh);
-    AdditiveMpc mpc(mesh, session.parties(), session.isa(), variant);
-    own.share = generate_keys(mpc, mesh, session.parties(), session.isa(), ring, own.keys);
+    AdditiveMpc mpc(mesh, session.prg(), {session.parties(), variant});
+    own.share = generate_keys(mpc, ring, own.keys);
     if (session.id() == 0) mesh.send(evaluator, {});
   });
   session.timed("publish", [&] {
@@ -106,7 +106,7 @@ Scores Inference::decrypt() {
       return mesh.exchange(copies, {});
     }
     receive(mesh, evaluator_, ring_, scores_);
-    Prg prg(random_seed(), session_.isa());
+    Prg prg = session_.prg().fork();
     const auto share = decryption_share(ring_, session_.id(), keys_.share, scores_, flooding_, prg);
     ckks::Opener(mesh, evaluator_, ring_, ring_.limbs_of(share)).to_party_zero(share);
     if (session_.id() != kImageOwner) return;

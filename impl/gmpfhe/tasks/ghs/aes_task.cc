@@ -2,8 +2,9 @@
 #include "gmpfhe/bgv/scheme.h"
 #include "gmpfhe/ghs/aes_circuit.h"
 #include "gmpfhe/tasks/ghs/party.h"
-#include "gmpfhe/tasks/ghs/tasks.h"
+#include "gmpfhe/tasks/tasks.h"
 #include "task/aes_line.h"
+#include "task/benchmark.h"
 #include "task/line_files.h"
 
 namespace reprise::gmpfhe::ghs {
@@ -12,28 +13,33 @@ namespace {
 // Unless --levels says otherwise, a bootstrapped chain is the shortest that needs no more.
 constexpr size_t kUsualRecryptions = 2;
 
+struct AesOptions : GhsOptions {
+  int64_t m = ring_option(*this, 53'261);
+  bool bootstrap = flag("bootstrap", "Recrypt, with a shorter modulus");
+  FileOption input = input_file("input", "party-0", "Party 0's lines of KEY BLOCK, in hex");
+  FileOption output = output_file("output", "party-0", "Gets one ciphertext per line, at party 0");
+  size_t blocks =
+      integer("blocks", 0, 0, 1'000'000'000, "Blocks in a benchmark; 0 fills the slots once");
+};
+
 class AesJob final : public Job {
  public:
-  explicit AesJob(const Options& options)
+  explicit AesJob(const AesOptions& options)
       : options_(options),
-        layout_(static_cast<int64_t>(options.count("m"))),
-        circuit_(std::in_place, layout_, options.flag("bootstrap")),
-        plan_(make_plan({layout_.slots().ring().m(), options.count("levels"),
-                         options.flag("bootstrap") ? bgv::Recryption::kPlainModulus : 2},
+        layout_(options.m),
+        circuit_(std::in_place, layout_, options.bootstrap),
+        plan_(make_plan({layout_.slots().ring().m(), options.levels,
+                         options.bootstrap ? bgv::Recryption::kPlainModulus : 2},
                         select_isa(),
                         [&](bgv::Evaluator& evaluator) { return rehearse(evaluator); })) {
-    ThresholdParty::check(options);
+    ThresholdParty::check(options, options.m);
   }
 
   net::Terms load(size_t id) override {
     net::Terms terms = ThresholdParty::terms(plan_);
     if (id != 0) return terms;
-    files_ = LineFiles::open(options_, aes_lines(), [](const TextInput& line) {
-      Block key;
-      Block block;
-      read_aes_line(line, key, block);
-    });
-    const size_t asked = options_.count("blocks");
+    files_ = open_aes_lines(options_.input, options_.output);
+    const size_t asked = options_.blocks;
     terms["block count"] = std::to_string(files_ ? files_->lines() : asked > 0 ? asked : batch());
     terms["benchmark"] = std::to_string(files_ ? 0 : 1);
     return terms;
@@ -47,11 +53,11 @@ class AesJob final : public Job {
   void run(Session& session) override {
     const size_t blocks = session.announced("block count");
     // Nobody opens a key that protected files, whatever the others were told.
-    const bool is_benchmark = session.announced("benchmark") != 0 && !options_.file("input");
+    const bool is_benchmark = session.announced("benchmark") != 0 && !options_.input;
     ThresholdParty party(session, options_, plan_);
     // The constants were encoded for planning, but that is the evaluator's work too.
     session.timed("evaluate", [&] {
-      if (party.evaluates()) circuit_.emplace(layout_, options_.flag("bootstrap"));
+      if (party.evaluates()) circuit_.emplace(layout_, options_.bootstrap);
     });
     for (size_t done = 0; done < blocks; done += batch()) {
       run_batch(session, party, std::min(batch(), blocks - done));
@@ -59,7 +65,7 @@ class AesJob final : public Job {
     if (is_benchmark) party.report_noise();
     session.report("recryptions",
                    static_cast<double>(divide_up(blocks, batch()) * schedule_.size()));
-    if (session.id() == 0) files_ ? files_->output().commit() : session.mark_verified();
+    if (session.id() == 0) conclude(session, files_.get());
   }
 
  private:
@@ -81,8 +87,8 @@ class AesJob final : public Job {
     if (files_) {
       for (size_t i = 0; i < count; ++i) read_aes_line(files_->next_line(), keys[i], blocks[i]);
     } else {
-      system_random(mutable_bytes_of(keys));
-      system_random(mutable_bytes_of(blocks));
+      session.prg().fill(mutable_bytes_of(keys));
+      session.prg().fill(mutable_bytes_of(blocks));
     }
 
     const size_t width = layout_.blocks();
@@ -112,6 +118,7 @@ class AesJob final : public Job {
       results.resize(count);
     });
     session.untimed(files_ ? "output" : "check", [&] {
+      if (!files_) submit_answer(results);
       for (size_t i = 0; i < results.size(); ++i) deliver(keys[i], blocks[i], results[i]);
     });
   }
@@ -119,10 +126,10 @@ class AesJob final : public Job {
   void deliver(const Block& key, Block block, const Block& result) {
     if (files_) return files_->output().write(to_hex(result) + '\n');
     Aes128(key).encrypt({&block, 1});
-    if (block != result) fail(Fault::kWrongAnswer, "wrong answer: a block differs from OpenSSL's");
+    expect_answer(block == result, "a block differs from OpenSSL's");
   }
 
-  Options options_;
+  AesOptions options_;
   AesLayout layout_;
   std::optional<AesCircuit> circuit_;
   AesCircuit::Schedule schedule_;
@@ -137,14 +144,8 @@ Task aes_task() {
       .name = "gmpfhe.ghs-aes",
       .summary =
           "Homomorphic AES-128 on party 0's keys and blocks, under GHS keys from generic MPC",
-      .options = {ring_option(53'261), Option::flag("bootstrap", "Recrypt, with a shorter modulus"),
-                  Option::input_file("input", "party-0", "Party 0's lines of KEY BLOCK, in hex"),
-                  Option::output_file("output", "party-0",
-                                      "Gets one ciphertext per line, at party 0"),
-                  Option::integer("blocks", 0, 0, 1'000'000'000,
-                                  "Blocks in a benchmark; 0 fills the slots once")},
       .metrics = {{"recryptions", "", Metric::Combine::kMax, "Ciphertexts recrypted"}},
-      .make_job = job_of<AesJob>,
+      .make_job = job_of<AesJob, AesOptions>,
   });
 }
 

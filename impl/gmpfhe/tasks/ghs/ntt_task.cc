@@ -2,8 +2,9 @@
 
 #include "core/error.h"
 #include "gmpfhe/bgv/polynomial.h"
-#include "gmpfhe/tasks/ghs/tasks.h"
-#include "math/word_field.h"
+#include "gmpfhe/tasks/ghs/party.h"
+#include "gmpfhe/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::ghs {
 namespace {
@@ -56,28 +57,33 @@ class PlainTransform {
   std::vector<int64_t> units_;  // value i is at zeta to this power
 };
 
+struct NttOptions : Options {
+  int64_t m = ring_option(*this, 53'261);
+  size_t count = integer("count", 40, 1, 1'000'000, "Polynomials to transform");
+};
+
 class NttJob final : public Job {
  public:
-  explicit NttJob(const Options& options)
-      : chain_({static_cast<int64_t>(options.count("m")), kPrime + 1}, select_isa()),
-        count_(options.count("count")) {}
+  explicit NttJob(const NttOptions& options)
+      : chain_({options.m, kPrime + 1}, select_isa()), count_(options.count) {}
 
   size_t memory_bytes(size_t /*id*/) const override { return 32 * kMiB; }
 
   void run(Session& session) override {
     const PlainTransform plain(chain_);
-    Prg prg(random_seed(), session.isa());
+    Prg prg = session.prg().fork();
     const Buffer<uint64_t> share(chain_.degree());
     for (size_t done = 0; done < count_; ++done) {
-      math::WordField(chain_.prime(kPrime).value())
-          .sample([&](MutableBytes out) { prg.fill(out); }, share);
+      math::sample_below(
+          chain_.prime(kPrime).value(), [&](MutableBytes out) { prg.fill(out); }, share);
       std::optional<bgv::Polynomial> values;
       session.timed("transform", [&] {
         values = bgv::Polynomial::from_power_basis(chain_, bgv::only(kPrime), share, 0);
       });
       session.untimed("check", [&] {
-        if (plain.agrees(share, values->to_words())) return;
-        fail(Fault::kWrongAnswer, "wrong answer: a transform differs from NTL's");
+        const Buffer<uint64_t> words = values->to_words();
+        submit_answer(words);
+        expect_answer(plain.agrees(share, words), "a transform differs from NTL's");
       });
     }
     session.mark_verified();
@@ -95,10 +101,7 @@ Task ntt_task() {
       .name = "gmpfhe.ghs-ntt",
       .summary = "A benchmark of the NTT on one party's share, modulo Phi_m and one 48-bit prime",
       .security = "The transform is local, so it reveals nothing.",
-      .options = {ring_option(53'261),
-                  Option::integer("count", 40, 1, 1'000'000, "Polynomials to transform")},
-      .metrics = {},
-      .make_job = job_of<NttJob>,
+      .make_job = job_of<NttJob, NttOptions>,
   };
 }
 

@@ -3,7 +3,6 @@
 #include "gmpfhe/bgv/scheme.h"
 #include "gmpfhe/ghs/decryption.h"
 #include "gmpfhe/ghs/keygen.h"
-#include "gmpfhe/tasks/parties.h"
 
 namespace reprise::gmpfhe::ghs {
 namespace {
@@ -23,18 +22,9 @@ double real(size_t count) { return static_cast<double>(count); }
 }  // namespace
 
 Task ThresholdParty::declare(Task task) {
-  task.security =
+  task.security = passive_security(
       "The evaluator must compute correctly. No security level is claimed for the lattice "
-      "parameters, and the small rings are insecure.";
-  task.options.insert(
-      task.options.end(),
-      {variant_option(),
-       Option::integer("levels", 0, 0, bgv::ChainParameters::kMostLevels,
-                       "Primes of up to 48 bits in the modulus chain; 0 chooses from the noise"),
-       Option::integer("sampled-keys", 0, 0, 1000,
-                       "If above 0, make only this many switching keys by the paper's variant, "
-                       "project its cost from them, and make the rest by the best"),
-       Option::flag("allow-insecure", "Accept parameters with no claim to 128 bits of security")});
+      "parameters, and the small rings are insecure.");
   constexpr auto kMax = Metric::Combine::kMax;
   task.metrics.insert(
       task.metrics.end(),
@@ -48,17 +38,17 @@ Task ThresholdParty::declare(Task task) {
        {"tracked_capacity_bits", "bit", kMax, "Between the result's noise bound and its modulus"},
        {"measured_capacity_bits", "bit", kMax, "The same with its true noise, in a benchmark"},
        insecure_metric()});
-  return with_parties(std::move(task));
+  return task;
 }
 
-void ThresholdParty::check(const Options& options) {
-  if (!options.flag("allow-insecure")) {
+void ThresholdParty::check(const GhsOptions& options, int64_t m) {
+  if (!options.allow_insecure) {
     fail(Fault::kUsage,
          "keys of weight 64 have no claim to 128 bits of security, and the small rings are "
          "insecure; --allow-insecure accepts m = {}",
-         options.count("m"));
+         m);
   }
-  if (options.count("sampled-keys") > 0 && variant_of(options) != Variant::kPaper) {
+  if (options.sampled_keys > 0 && options.mpc.variant != Variant::kPaper) {
     fail(Fault::kUsage, "--sampled-keys projects the paper's variant, so it needs --variant paper");
   }
 }
@@ -69,18 +59,18 @@ net::Terms ThresholdParty::terms(const KeyPlan& plan) {
   return {{"ring", plan.chain->parameters().to_text()}, {"switching keys", std::to_string(digest)}};
 }
 
-size_t ThresholdParty::memory_bytes(const Options& options, const KeyPlan& plan, size_t id,
+size_t ThresholdParty::memory_bytes(const GhsOptions& options, const KeyPlan& plan, size_t id,
                                     size_t inputs) {
   const bgv::Chain& chain = *plan.chain;
-  const size_t parties = options.count("parties");
+  const size_t parties = options.mpc.parties;
   const size_t held = id + 1 == parties ? rows_of(plan.keys).size() + kCiphertextsAtWork : 4;
-  return std::max(AdditiveMpc::memory_bytes(parties, Variant::kPaper),
-                  AdditiveMpc::memory_bytes(parties, Variant::kBest)) +
-         keygen_memory_bytes(chain) +
+  return std::max(mpc_memory_bytes({parties, Variant::kPaper}),
+                  mpc_memory_bytes({parties, Variant::kBest})) +
+         (8 + 7 * rows_per_batch(chain)) * chain.bytes(chain.all()) +
          2 * (held * chain.bytes(chain.all()) + inputs * chain.bytes(chain.ordinary()));
 }
 
-ThresholdParty::ThresholdParty(Session& session, const Options& options, const KeyPlan& plan)
+ThresholdParty::ThresholdParty(Session& session, const GhsOptions& options, const KeyPlan& plan)
     : session_(session), plan_(plan), chain_(*plan.chain), keys_(chain_) {
   generate_keys(options);
   session.report("switching_keys", real(plan.keys.switching_keys()));
@@ -91,7 +81,7 @@ ThresholdParty::ThresholdParty(Session& session, const Options& options, const K
 }
 
 void ThresholdParty::make_rows(std::span<const KeyRow> rows) {
-  generate_rows(*mpc_, session_.isa(), *shares_, rows,
+  generate_rows(*mpc_, *shares_, rows,
                 [&](const KeyRow& row, bgv::Polynomial b, bgv::Polynomial a) {
                   if (evaluates() || row.kind == KeyRow::Kind::kPublic) {
                     keys_.install(row, std::move(b), std::move(a));
@@ -101,18 +91,18 @@ void ThresholdParty::make_rows(std::span<const KeyRow> rows) {
 
 // Every switching key costs the same once the secret's square is shared, so a sample of whole keys
 // gives the cost of all.
-void ThresholdParty::generate_keys(const Options& options) {
+void ThresholdParty::generate_keys(const GhsOptions& options) {
   const auto start_mpc = [&](Variant variant) {
-    mpc_.emplace(session_.mesh(), session_.parties(), session_.isa(), variant);
+    mpc_.emplace(session_.mesh(), session_.prg(), MpcParameters{session_.parties(), variant});
   };
   const std::vector<KeyRow> rows = rows_of(plan_.keys);
   const size_t keys = plan_.keys.switching_keys();
-  const size_t asked = options.count("sampled-keys");
+  const size_t asked = options.sampled_keys;
   const size_t sampled = asked == 0 ? keys : std::min(asked, keys);
   const auto switching = std::span(rows).last(keys * bgv::ChainParameters::kColumns);
 
   session_.timed("keygen", [&] {
-    start_mpc(variant_of(options));
+    start_mpc(options.mpc.variant);
     shares_ = share_secrets(*mpc_, chain_, plan_.keys.recryption);
     make_rows(std::span(rows).first(rows.size() - switching.size()));
   });
@@ -132,7 +122,7 @@ void ThresholdParty::generate_keys(const Options& options) {
   session_.timed("keygen-rest", [&] {
     start_mpc(Variant::kBest);
     make_rows(switching.subspan(sampled * bgv::ChainParameters::kColumns));
-    start_mpc(variant_of(options));
+    start_mpc(options.mpc.variant);
   });
 }
 
@@ -184,7 +174,7 @@ bgv::Plaintext ThresholdParty::compute(size_t inputs,
   std::vector<Ciphertext> ciphertexts;
   session_.timed("encrypt", [&] {
     if (session_.id() != 0) return;
-    Prg prg(random_seed(), session_.isa());
+    Prg prg = session_.prg().fork();
     for (size_t i = 0; i < inputs; ++i) ciphertexts.push_back(bgv::encrypt(keys_, input(i), prg));
   });
   session_.timed("upload", [&] {

@@ -3,26 +3,43 @@
 #pragma once
 
 #include "gmpfhe/ghs/key_plan.h"
-#include "gmpfhe/mpc/additive_mpc.h"
-#include "task/task.h"
+#include "gmpfhe/tasks/parties.h"
 
 namespace reprise::gmpfhe::ghs {
+
+inline int64_t ring_option(const Options& options, int64_t fallback) {
+  return static_cast<int64_t>(options.integer("m", fallback, 3, bgv::Cyclotomic::kLargestIndex,
+                                              "The ring is the m-th cyclotomic one, for an odd m"));
+}
+
+struct GhsOptions : Options {
+  MpcParameters mpc{parties_option(*this), variant_option(*this)};
+  size_t levels = integer("levels", 0, 0, bgv::ChainParameters::kMostLevels,
+                          "Primes of up to 48 bits in the modulus chain; 0 chooses from the noise");
+  size_t sampled_keys =
+      integer("sampled-keys", 0, 0, 1000,
+              "If above 0, make only this many switching keys by the paper's variant, "
+              "project its cost from them, and make the rest by the best");
+  bool allow_insecure =
+      flag("allow-insecure", "Accept parameters with no claim to 128 bits of security");
+};
 
 class ThresholdParty {
  public:
   using Computation =
       std::function<bgv::Ciphertext(bgv::Evaluator&, std::span<const bgv::Ciphertext>)>;
 
-  // Adds the options and metrics that this class reads and reports.
+  // Adds the security model, and the metrics that this class reports.
   static Task declare(Task task);
   // Refuses options that do not go together.
-  static void check(const Options& options);
+  static void check(const GhsOptions& options, int64_t m);
   // Levels and keys come from floating point, so the parties compare them.
   static net::Terms terms(const KeyPlan& plan);
-  static size_t memory_bytes(const Options& options, const KeyPlan& plan, size_t id, size_t inputs);
+  static size_t memory_bytes(const GhsOptions& options, const KeyPlan& plan, size_t id,
+                             size_t inputs);
 
   // Generates the keys.
-  ThresholdParty(Session& session, const Options& options, const KeyPlan& plan);
+  ThresholdParty(Session& session, const GhsOptions& options, const KeyPlan& plan);
 
   // Encrypts, evaluates and decrypts. Only party 0 calls `input`, and only it gets the result.
   bgv::Plaintext compute(size_t inputs, const std::function<bgv::Plaintext(size_t)>& input,
@@ -35,7 +52,7 @@ class ThresholdParty {
 
  private:
   size_t evaluator_id() const { return session_.parties() - 1; }
-  void generate_keys(const Options& options);
+  void generate_keys(const GhsOptions& options);
   void make_rows(std::span<const bgv::KeyRow> rows);
   void send(const bgv::Ciphertext& ciphertext, std::span<const size_t> peers);
   bgv::Ciphertext receive(size_t peer, bgv::Ciphertext outline);

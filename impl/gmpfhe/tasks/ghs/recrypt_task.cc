@@ -1,25 +1,30 @@
 #include "gmpfhe/bgv/recryption.h"
 #include "gmpfhe/bgv/scheme.h"
 #include "gmpfhe/tasks/ghs/party.h"
-#include "gmpfhe/tasks/ghs/tasks.h"
+#include "gmpfhe/tasks/tasks.h"
+#include "task/benchmark.h"
 
 namespace reprise::gmpfhe::ghs {
 namespace {
 
+struct RecryptOptions : GhsOptions {
+  int64_t m = ring_option(*this, 28'679);
+};
+
 class RecryptJob final : public Job {
  public:
-  explicit RecryptJob(const Options& options)
+  explicit RecryptJob(const RecryptOptions& options)
       : options_(options),
-        ring_(static_cast<int64_t>(options.count("m"))),
+        ring_(options.m),
         slots_(ring_),
         recryption_(std::in_place, slots_),
-        plan_(make_plan({ring_.m(), options.count("levels"), bgv::Recryption::kPlainModulus},
-                        select_isa(), [&](bgv::Evaluator& evaluator) {
+        plan_(make_plan({ring_.m(), options.levels, bgv::Recryption::kPlainModulus}, select_isa(),
+                        [&](bgv::Evaluator& evaluator) {
                           const bgv::Ciphertext fresh = bgv::fresh_outline(evaluator.chain());
                           evaluator.smallest(recryption_->recrypt(evaluator, fresh));
                           return true;
                         })) {
-    ThresholdParty::check(options);
+    ThresholdParty::check(options, options.m);
   }
 
   net::Terms load(size_t /*id*/) override { return ThresholdParty::terms(plan_); }
@@ -30,7 +35,7 @@ class RecryptJob final : public Job {
 
   void run(Session& session) override {
     bgv::Plaintext plaintext(ring_.degree());
-    system_random(plaintext);
+    session.prg().fill(plaintext);
     for (uint8_t& coefficient : plaintext) coefficient &= 1;
 
     ThresholdParty party(session, options_, plan_);
@@ -38,20 +43,20 @@ class RecryptJob final : public Job {
     session.timed("evaluate", [&] {
       if (party.evaluates()) recryption_.emplace(slots_);
     });
-    const bgv::Plaintext result = party.compute(
+    bgv::Plaintext result = party.compute(
         1, [&](size_t) { return plaintext; },
         [&](bgv::Evaluator& evaluator, auto inputs) {
           return recryption_->recrypt(evaluator, inputs[0]);
         });
     party.report_noise();
     if (session.id() != 0) return;
-    if (result != plaintext)
-      fail(Fault::kWrongAnswer, "wrong answer: recryption changed the plaintext");
+    submit_answer(result);
+    expect_answer(result == plaintext, "recryption changed the plaintext");
     session.mark_verified();
   }
 
  private:
-  Options options_;
+  RecryptOptions options_;
   bgv::Cyclotomic ring_;
   bgv::Slots slots_;
   std::optional<bgv::Recryption> recryption_;
@@ -65,9 +70,7 @@ Task recrypt_task() {
       .name = "gmpfhe.ghs-recrypt",
       .summary =
           "A benchmark of one recryption of a random plaintext, under GHS keys from generic MPC",
-      .options = {ring_option(28'679)},
-      .metrics = {},
-      .make_job = job_of<RecryptJob>,
+      .make_job = job_of<RecryptJob, RecryptOptions>,
   });
 }
 

@@ -1,0 +1,35 @@
+# Fails the build unless the sources under IMPL depend one way. Run as a script.
+#
+# A layer of the base includes only those before it, and a paper only the base. Nothing but tasks,
+# tests and the programs includes task/ or a tasks/ folder.
+cmake_minimum_required(VERSION 3.25)
+set(base simd core math net circuit ot task)
+
+file(GLOB_RECURSE sources RELATIVE ${IMPL} ${IMPL}/*.cc ${IMPL}/*.h)
+list(FILTER sources EXCLUDE REGEX "^(party|testing|fuzz)/|_test\\.cc$|/test_[a-z_]+\\.h$")
+foreach(source IN LISTS sources)
+  string(REGEX MATCH "^[^/]+" layer ${source})
+  list(FIND base ${layer} place)
+  list(SUBLIST base 0 ${place} allowed)
+  list(APPEND allowed ${layer})
+  if(layer STREQUAL "kdc")
+    list(APPEND allowed araki)
+  endif()
+  if(source MATCHES "/tasks/")
+    list(APPEND allowed ${base})
+  endif()
+
+  file(STRINGS ${IMPL}/${source} lines REGEX "^ *# *include *[\"<]")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "^[^\"<]*[\"<]([^\">]*).*" "\\1" header "${line}")
+    string(REGEX MATCH "^[^/]+" used "${header}")
+    if(line MATCHES "<" AND NOT EXISTS ${IMPL}/${header})
+      continue()
+    endif()
+    if(header MATCHES "(^|/)tasks?/" AND NOT source MATCHES "^task/|/tasks/")
+      message(SEND_ERROR "${source} includes ${header}, but only a tasks/ folder may know of tasks")
+    elseif(NOT used IN_LIST allowed)
+      message(SEND_ERROR "${source} includes ${header}, but ${layer}/ may not use ${used}/")
+    endif()
+  endforeach()
+endforeach()
