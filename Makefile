@@ -33,7 +33,7 @@ LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hash
 	--custom-compile-command 'make lock'
 PROJECT := pyproject.toml requirements/build.in
 CROSS := $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get),cross)
-CXX_SOURCES = $(shell find impl tests -name '*.cc' -o -name '*.h')
+CXX_SOURCES = $(shell find impl tests examples -name '*.cc' -o -name '*.h')
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc) --test-dir
 PYTEST := $(BIN)/pytest --numprocesses auto
 PAPER_TESTS := $(addprefix tests/,araki gmpfhe hss kdc leviosa threshold)
@@ -119,7 +119,7 @@ program: packages .venv/checkout
 
 setup: .venv/run-installed program
 	@$(BIN)/python -m compileall -qq harness analysis || true # only so that `reprise` starts sooner
-	@cmake --install build/release --prefix .venv > /dev/null
+	@cmake --install build/release --prefix .venv --component program > /dev/null
 	@# A build's first `reprise list` plans every case, and the later ones remember its estimates.
 	@test .venv/listed -nt build/release/bin/reprise-party || \
 		{ $(BIN)/reprise list > /dev/null 2>&1; touch .venv/listed; }

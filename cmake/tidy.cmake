@@ -51,6 +51,15 @@ foreach(unit IN LISTS units)
   reprise_tidy(stamps_of_${layer} ${unit} ${files_of_${unit}})
 endforeach()
 
+# The examples are projects of their own. This only tells clang-tidy how to read them.
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*/main.cc)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(examples PRIVATE task araki hss threshold)
+foreach(example IN LISTS examples)
+  list(APPEND layers examples)
+  reprise_tidy(stamps_of_examples ${example} ${PROJECT_SOURCE_DIR}/${example})
+endforeach()
+
 add_custom_target(tidy)
 list(REMOVE_DUPLICATES layers)
 foreach(layer IN LISTS layers)
