@@ -84,10 +84,10 @@ L shuffle(L a, L b) {
 // Lanes of 32 bits may lie in memory as words of 64, if their values fit.
 template <class L, class Word>
 L load(const Word* from) {
-  constexpr size_t kParts = sizeof(Word) / sizeof(ElementOf<L>);
+  constexpr bool kNarrows = sizeof(Word) == 2 * sizeof(ElementOf<L>);
   L low;
   std::memcpy(&low, from, sizeof low);
-  if constexpr (kParts == 2 && kWidth<L> != 1) {
+  if constexpr (kNarrows && kWidth<L> != 1) {
     L high;
     std::memcpy(&high, from + kWidth<L> / 2, sizeof high);
     return shuffle<[](size_t i) { return 2 * i; }>(low, high);
