@@ -12,43 +12,70 @@ constexpr size_t kMagnitudeBits = GaussianTable::kMagnitudeBits;
 
 uint64_t repeated(uint64_t lowest_bit) { return -(lowest_bit & 1); }
 
-// Figure 2, with cumulative thresholds: the magnitude counts the tails that x is below. A tail's
-// leading zeros cost nothing, since all comparisons share one test for x's leading zeros.
-Number by_thresholds(Gates& gates, const GaussianTable& table, const Number& x) {
-  const std::vector<uint64_t>& tails = table.tails();
-  const size_t words = x[0].size();
-  const Bits zero(words);
-  std::vector<Bits> below(tails.size(), zero);
-  std::vector<Bits> top_is_zero = {gates.invert(zero)};  // entry k is for the top k bits
-
-  for (size_t bit = 0; bit < x.size(); ++bit) {
-    std::vector<Bits> tail_bits;
+// [x < t] for each public t, by a comparator of its own. From the lowest bit up,
+// below = majority(!x_k, t_k, below). Up to t's lowest one that takes no gate.
+std::vector<Bits> compare_with_each(Gates& gates, const Number& x,
+                                    const std::vector<uint64_t>& thresholds) {
+  std::vector<Bits> below(thresholds.size());
+  for (size_t k = 0; k < x.size(); ++k) {
+    const Bits clear = gates.invert(x[k]);
+    std::vector<size_t> begun;
+    std::vector<Bits> threshold_bits;
     std::vector<Bits> so_far;
-    for (size_t i = 0; i < tails.size() && tails[i] >> bit != 0; ++i) {
-      tail_bits.emplace_back(words, gates.constant(repeated(tails[i] >> bit)));
+    for (size_t i = 0; i < thresholds.size(); ++i) {
+      const auto lowest_one = static_cast<size_t>(std::countr_zero(thresholds[i]));
+      if (k == lowest_one) below[i] = clear;
+      if (k <= lowest_one) continue;
+      begun.push_back(i);
+      threshold_bits.emplace_back(clear.size(), gates.constant(repeated(thresholds[i] >> k)));
       so_far.push_back(std::move(below[i]));
     }
-    std::vector<Bits> inverted(so_far.size(), gates.invert(x[bit]));
-    inverted.push_back(gates.invert(x[x.size() - 1 - bit]));
-    so_far.push_back(top_is_zero.back());
-    tail_bits.push_back(zero);
-    std::vector<Bits> next = gates.majority_each(std::move(inverted), std::move(so_far), tail_bits);
-    top_is_zero.push_back(std::move(next.back()));
-    std::move(next.begin(), next.end() - 1, below.begin());
+    if (begun.empty()) continue;
+    so_far = gates.majority_each(Number(begun.size(), clear), std::move(so_far), threshold_bits);
+    for (size_t i = 0; i < begun.size(); ++i) below[begun[i]] = std::move(so_far[i]);
   }
-  std::vector<Bits> fits;
-  fits.reserve(tails.size());
-  for (const uint64_t tail : tails) fits.push_back(top_is_zero[x.size() - std::bit_width(tail)]);
-  below = gates.and_each(below, fits);
+  return below;
+}
 
-  // The comparisons are ones and then zeros, so counting them is linear.
-  Number magnitude(kMagnitudeBits, zero);
-  for (size_t i = 0; i < below.size(); ++i) {
-    for (size_t bit = 0; bit < kMagnitudeBits; ++bit) {
-      if (((i ^ (i + 1)) >> bit & 1) != 0) magnitude[bit] ^= below[i];
+// How many of the wires are set. An adder turns three wires of a column into one and a carry.
+Number count_ones(Gates& gates, std::vector<Bits> column) {
+  const Bits zero(column[0].size());
+  Number count;
+  while (count.size() < kMagnitudeBits) {
+    std::vector<Bits> carries;
+    while (column.size() > 1) {
+      if (column.size() == 2) column.push_back(zero);
+      std::array<std::vector<Bits>, 3> addends;
+      for (size_t i = 0, taken = column.size() / 3 * 3; i < taken; ++i) {
+        addends[i % 3].push_back(std::move(column.back()));
+        column.pop_back();
+      }
+      const auto& [a, b, c] = addends;
+      for (size_t i = 0; i < a.size(); ++i) column.push_back(a[i] ^ b[i] ^ c[i]);
+      for (Bits& carry : gates.majority_each(a, b, c)) carries.push_back(std::move(carry));
     }
+    count.push_back(column.empty() ? zero : column[0]);
+    column = std::move(carries);
   }
-  return magnitude;
+  return count;
+}
+
+// Figure 2, with cumulative thresholds: j = the sum of [x < tail_i], and then mux(b, j, -j).
+WeightedBits by_thresholds(Gates& gates, const GaussianTable& table, const GaussianCoins& coins) {
+  const Number j = count_ones(gates, compare_with_each(gates, coins.uniform, table.tails()));
+  // In two's complement, -j is j with every bit above its lowest one flipped.
+  Number negated;
+  Bits any_below = j[0];
+  for (size_t k = 1; k < j.size(); ++k) {
+    negated.push_back(j[k] ^ any_below);
+    any_below = negated.back() ^ gates.and_of(j[k], any_below);
+  }
+  negated.push_back(std::move(any_below));
+  Number plain(j.begin() + 1, j.end());
+  plain.emplace_back(j[0].size());
+  Number sample = gates.select(coins.sign, std::move(plain), negated);
+  sample.insert(sample.begin(), j[0]);
+  return {std::move(sample), {1, 2, 4, 8, 16, -32}};
 }
 
 // A wire for each value of `number`.
@@ -70,7 +97,8 @@ std::vector<Bits> one_hot(Gates& gates, std::span<const Bits> number) {
 }
 
 // Walker's alias method: x = (bin, u), and magnitude = u < threshold[bin] ? bin : alias[bin].
-Number by_alias(Gates& gates, const GaussianTable& table, const Number& x) {
+WeightedBits by_alias(Gates& gates, const GaussianTable& table, const GaussianCoins& coins) {
+  const Number& x = coins.uniform;
   const Number bin(x.begin(), x.begin() + kMagnitudeBits);
   const std::vector<Bits> is_bin = one_hot(gates, bin);
   const auto look_up = [&](uint64_t GaussianTable::Bin::* field, size_t bit) {
@@ -88,11 +116,18 @@ Number by_alias(Gates& gates, const GaussianTable& table, const Number& x) {
   Number alias;
   while (alias.size() < kMagnitudeBits)
     alias.push_back(look_up(&GaussianTable::Bin::alias, alias.size()));
-  return gates.select(below[0], std::move(alias), bin);
+  Number sample = gates.select(below[0], std::move(alias), bin);
+
+  // In ones' complement the sign costs no gate.
+  for (Bits& wire : sample) wire ^= coins.sign;
+  sample.push_back(coins.sign);
+  return {std::move(sample), {1, 2, 4, 8, 16, -31}};
 }
 
-// For each of `count` numbers in turn, `words` words in which only the bit at that number is set.
-Bits unit_vectors(Gates& gates, std::span<const Bits> numbers, size_t count, size_t words) {
+// For each of `count` numbers from `first` on, `words` words in which only the bit at that number
+// is set. It compares the number with every place.
+Bits unit_vectors(Gates& gates, std::span<const Bits> numbers, size_t first, size_t count,
+                  size_t words) {
   std::vector<Bits> agreements;
   for (size_t bit = 0; bit < numbers.size(); ++bit) {
     Bits where_clear(words);
@@ -101,8 +136,8 @@ Bits unit_vectors(Gates& gates, std::span<const Bits> numbers, size_t count, siz
     }
     Bits& agreement = agreements.emplace_back(count * words);
     for (size_t i = 0; i < agreement.size(); ++i) {
-      agreement.words[i] =
-          repeated(numbers[bit].at(i / words)) ^ gates.constant(where_clear.words[i % words]);
+      agreement.words[i] = repeated(numbers[bit].at(first + i / words)) ^
+                           gates.constant(where_clear.words[i % words]);
     }
   }
   while (agreements.size() > 1) {
@@ -115,24 +150,41 @@ Bits unit_vectors(Gates& gates, std::span<const Bits> numbers, size_t count, siz
   return std::move(agreements[0]);
 }
 
-// Figure 3. A place is a word and a bit in it, so one AND of the two tells whether it is j.
-Bits shuffle_ones(Gates& gates, const Number& j, size_t weight, size_t words) {
+// Figure 3's scan: for each swap, [place = j] at every place, by a comparison of all their bits.
+std::vector<Bits> places_by_scan(Gates& gates, const Number& j, size_t weight, size_t words) {
+  constexpr size_t kWordsAtOnce = size_t{1} << 15;
+  const size_t swaps_at_once = std::max<size_t>(kWordsAtOnce / words, 1);
+  std::vector<Bits> is_j(weight, Bits(words));
+  for (size_t first = 0; first < weight; first += swaps_at_once) {
+    const Bits some = unit_vectors(gates, j, first, std::min(swaps_at_once, weight - first), words);
+    for (size_t i = 0; i < some.size(); ++i)
+      is_j[first + i / words].words[i % words] = some.words[i];
+  }
+  return is_j;
+}
+
+// The same with one AND for each place, which is a word and a bit in that word.
+std::vector<Bits> places_by_word_and_bit(Gates& gates, const Number& j, size_t weight,
+                                         size_t words) {
   const size_t word_words = words_for(words);
-  const Bits is_bit = unit_vectors(gates, std::span(j).first(6), weight, 1);
-  const Bits is_word = unit_vectors(gates, std::span(j).subspan(6), weight, word_words);
+  const Bits is_bit = unit_vectors(gates, std::span(j).first(6), 0, weight, 1);
+  const Bits is_word = unit_vectors(gates, std::span(j).subspan(6), 0, weight, word_words);
   std::vector<Bits> bit_matches;
   std::vector<Bits> word_matches(weight, Bits(words));
-  Bits vector(words);
   for (size_t i = 0; i < weight; ++i) {
     bit_matches.emplace_back(words, is_bit.words[i]);
     for (size_t word = 0; word < words; ++word) {
       word_matches[i].words[word] = repeated(is_word.at(64 * i * word_words + word));
     }
-    vector.words[i / 64] |= gates.constant(uint64_t{1} << i % 64);
   }
-  const std::vector<Bits> is_j = gates.and_each(bit_matches, word_matches);
+  return gates.and_each(bit_matches, word_matches);
+}
 
-  // Entry i is always 1 when its turn comes, so a swap reads entry j and sets it.
+// Figure 3's swaps. Entry i is always 1 when its turn comes, so a swap reads entry j and sets it.
+Bits shuffle_ones(Gates& gates, const std::vector<Bits>& is_j) {
+  const size_t weight = is_j.size();
+  Bits vector(is_j[0].size());
+  for (size_t i = 0; i < weight; ++i) vector.words[i / 64] |= gates.constant(uint64_t{1} << i % 64);
   for (size_t i = 0; i < weight; ++i) {
     const Bits old = gates.and_of(is_j[i], vector);
     uint64_t sum = 0;
@@ -157,13 +209,9 @@ WeightedBits sample_gaussian(AdditiveMpc& mpc, const GaussianTable& table,
                              const GaussianCoins& coins, size_t* and_words) {
   Gates gates(mpc, mpc.everyone());
   const auto circuit = mpc.variant() == Variant::kPaper ? by_thresholds : by_alias;
-  Number magnitude = gates.run([&] { return circuit(gates, table, coins.uniform); });
+  WeightedBits samples = gates.run([&] { return circuit(gates, table, coins); });
   if (and_words != nullptr) *and_words += gates.and_words();
-
-  // In ones' complement the sign costs no gate.
-  for (Bits& wire : magnitude) wire ^= coins.sign;
-  magnitude.push_back(coins.sign);
-  return {std::move(magnitude), {1, 2, 4, 8, 16, -31}};
+  return samples;
 }
 
 WeightCoins draw_weight_coins(AdditiveMpc& mpc, size_t length, size_t weight) {
@@ -188,12 +236,13 @@ WeightedBits sample_fixed_weight(AdditiveMpc& mpc, const WeightCoins& coins) {
                                             to_wires(coins.distances, width));
 
   Gates gates(mpc, mpc.everyone());
+  const auto places = mpc.variant() == Variant::kPaper ? places_by_scan : places_by_word_and_bit;
   return gates.run([&] {
     Number i = to_wires(swaps, width);
     for (Bits& wire : i) wire = gates.constant(wire);
     Number j = add(gates, distances, i);
     j.pop_back();
-    const Bits nonzero = shuffle_ones(gates, j, weight, coins.signs.size());
+    const Bits nonzero = shuffle_ones(gates, places(gates, j, weight, coins.signs.size()));
     return WeightedBits{{nonzero, gates.and_of(nonzero, coins.signs)}, {1, -2}};
   });
 }

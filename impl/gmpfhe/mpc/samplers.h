@@ -33,6 +33,7 @@ struct WeightCoins {
 };
 
 WeightCoins draw_weight_coins(AdditiveMpc& mpc, size_t length, size_t weight);
+// The paper's variant compares a swap's index with every place, and the best decodes it once.
 WeightedBits sample_fixed_weight(AdditiveMpc& mpc, const WeightCoins& coins);
 
 }  // namespace reprise::gmpfhe
