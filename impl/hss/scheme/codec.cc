@@ -95,6 +95,15 @@ EvaluationKey take_evaluation_key(BinaryReader& in, size_t server) {
   return key;
 }
 
+InputLayout InputLayout::only(std::span<const uint32_t> places) const {
+  InputLayout part({}, {}, from_secret_key);
+  for (const uint32_t place : places) {
+    part.inputs.push_back(inputs.at(place));
+    part.shorts.push_back(shorts[place]);
+  }
+  return part;
+}
+
 size_t InputLayout::bytes(const KeyParameters& parameters) const {
   const size_t element = parameters.group().bytes();
   const size_t share = (1 + parameters.keys()) * (parameters.share_bits() / 8 + 1);

@@ -20,6 +20,9 @@ struct InputLayout {
   InputLayout(const Program& program, bool secret_key)
       : InputLayout(program.inputs, short_inputs(program), secret_key) {}
 
+  // Of the inputs at these places alone, in that order.
+  InputLayout only(std::span<const uint32_t> places) const;
+
   size_t bytes(const KeyParameters& parameters) const;
   // Once read, with the components that seeds stand for.
   size_t memory_bytes(const KeyParameters& parameters) const;

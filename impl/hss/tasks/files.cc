@@ -1,5 +1,7 @@
 #include "hss/tasks/files.h"
 
+#include <set>
+
 #include "hss/tasks/program_options.h"
 
 namespace reprise::hss {
@@ -29,6 +31,26 @@ void expect_program(BinaryReader& in, const Program& program) {
   if (in.take<Digest>() != digest_of(program)) {
     fail(Fault::kUsage, "{} was made for another program than {}", in.source(), program.source);
   }
+}
+
+KeyFile read_under(const PublicKey& key, const fs::path& path, const std::string& kind) {
+  KeyFile file = read_key_file(path, format_of(kind));
+  if (file.label.key_set != key_set_of(key)) {
+    fail(Fault::kUsage, "{} was encrypted under another key: {}, not {}", path.string(),
+         name_of_key_set(file.label.key_set), name_of_key_set(key_set_of(key)));
+  }
+  return file;
+}
+
+// Without hidden ones, such as a desktop leaves there.
+std::set<fs::path> files_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (!entry.path().filename().string().starts_with('.')) files.insert(entry.path());
+  }
+  if (error) fail(Fault::kUsage, "cannot read {}: {}", folder.string(), error.message());
+  return files;
 }
 
 }  // namespace
@@ -75,13 +97,16 @@ EvaluationKey read_evaluation_key(const fs::path& folder, size_t server) {
                  [&](BinaryReader& in) { return take_evaluation_key(in, server); });
 }
 
+void check_file_size(const InputLayout& layout, const KeyParameters& parameters, size_t lines) {
+  if (lines * layout.bytes(parameters) > kLargestFile - kKiB) {
+    fail(Fault::kUsage, "the ciphertexts of {} lines would exceed {} MiB; split the input", lines,
+         kLargestFile / kMiB);
+  }
+}
+
 CiphertextFile CiphertextFile::read(const fs::path& path, const PublicKey& key,
                                     const Program& program) {
-  const KeyFile file = read_key_file(path, format_of("ciphertexts"));
-  if (file.label.key_set != key_set_of(key)) {
-    fail(Fault::kUsage, "{} was encrypted under another key: {}, not {}", path.string(),
-         name_of_key_set(file.label.key_set), name_of_key_set(key_set_of(key)));
-  }
+  const KeyFile file = read_under(key, path, "ciphertexts");
   BinaryReader in(file.payload, path.string());
   expect_program(in, program);
   CiphertextFile result{InputLayout(program, in.take<uint32_t>() != 0), in.take<uint32_t>()};
@@ -97,6 +122,67 @@ void CiphertextFile::write(OutputFile& file, const PublicKey& key, const Program
   out.put(std::array<uint32_t, 2>{layout.from_secret_key, static_cast<uint32_t>(lines)});
   out.put_bytes(bytes_of(body));
   write_key_file(file, format_of("ciphertexts"), {key_set_of(key)}, bytes_of(out.data()));
+}
+
+void CiphertextFile::write_part(OutputFile& file, const PublicKey& key, const Program& program,
+                                std::span<const uint32_t> places) const {
+  BinaryWriter out;
+  out.put(digest_of(program));
+  out.put(std::array{static_cast<uint32_t>(lines), static_cast<uint32_t>(places.size())});
+  out.put_bytes(bytes_of(places));
+  out.put_bytes(bytes_of(body));
+  write_key_file(file, format_of("client-ciphertexts"), {key_set_of(key)}, bytes_of(out.data()));
+}
+
+CiphertextFile CiphertextFile::read_parts(const fs::path& folder, const PublicKey& key,
+                                          const Program& program) {
+  CiphertextFile whole{InputLayout(program, false)};
+  std::vector<size_t> starts = {0};  // of each input within a line, and the line's end
+  for (uint32_t place = 0; place < program.inputs.size(); ++place) {
+    starts.push_back(starts.back() + whole.layout.only({&place, 1}).bytes(key.parameters));
+  }
+  std::vector<std::string> sources(program.inputs.size());
+  const std::set<fs::path> paths = files_in(folder);
+  for (const fs::path& path : paths) {
+    const KeyFile file = read_under(key, path, "client-ciphertexts");
+    BinaryReader in(file.payload, path.string());
+    expect_program(in, program);
+    const size_t lines = in.take<uint32_t>();
+    if (path == *paths.begin()) {
+      check_file_size(whole.layout, key.parameters, whole.lines = lines);
+      whole.body.resize(lines * starts.back());
+    } else if (lines != whole.lines) {
+      fail(Fault::kUsage, "{} has {} lines, and {} has {}", path.string(), lines,
+           paths.begin()->string(), whole.lines);
+    }
+    std::vector<uint32_t> places;
+    for (auto count = in.take<uint32_t>(); count > 0; --count) {
+      const uint32_t place = places.emplace_back(in.take<uint32_t>());
+      if (place >= sources.size()) fail(Fault::kUsage, "{} has an unknown input", path.string());
+      if (!sources[place].empty()) {
+        fail(Fault::kUsage, "both {} and {} have the input {}", sources[place], path.string(),
+             program.inputs[place].name);
+      }
+      sources[place] = path.string();
+    }
+    for (size_t line = 0; line < lines; ++line) {
+      for (const uint32_t place : places) {
+        const Bytes ciphertext = in.take_bytes(starts[place + 1] - starts[place]);
+        BinaryReader checked(ciphertext, path.string());
+        take_ciphertexts(checked, key.parameters, whole.layout.only({&place, 1}));
+        whole.body.replace(line * starts.back() + starts[place], ciphertext.size(),
+                           text_of(ciphertext));
+      }
+    }
+    in.expect_end();
+  }
+  for (size_t place = 0; place < sources.size(); ++place) {
+    if (sources[place].empty()) {
+      fail(Fault::kUsage, "no file in {} has the input {}", folder.string(),
+           program.inputs[place].name);
+    }
+  }
+  return whole;
 }
 
 EncryptedInputs CiphertextFile::line(const KeyParameters& parameters, size_t index) const {

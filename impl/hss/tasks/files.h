@@ -19,12 +19,21 @@ PublicKey read_public_key(const std::filesystem::path& folder);
 SecretKey read_secret_key(const std::filesystem::path& folder);
 EvaluationKey read_evaluation_key(const std::filesystem::path& folder, size_t server);
 
+void check_file_size(const InputLayout& layout, const KeyParameters& parameters, size_t lines);
+
 // Sets of inputs, one after another.
 struct CiphertextFile {
   // Refuses one of another key or program, and checks every element.
   static CiphertextFile read(const std::filesystem::path& path, const PublicKey& key,
                              const Program& program);
   void write(OutputFile& file, const PublicKey& key, const Program& program) const;
+
+  // As one client's file, whose inputs are those at these places of the program's.
+  void write_part(OutputFile& file, const PublicKey& key, const Program& program,
+                  std::span<const uint32_t> places) const;
+  // Joins the clients' files in a folder. Each input must be in exactly one of them.
+  static CiphertextFile read_parts(const std::filesystem::path& folder, const PublicKey& key,
+                                   const Program& program);
 
   EncryptedInputs line(const KeyParameters& parameters, size_t index) const;
 

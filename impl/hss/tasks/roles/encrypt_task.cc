@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <sstream>
+
 #include "hss/tasks/answers.h"
 #include "hss/tasks/lines.h"
 #include "hss/tasks/roles/rehearsal.h"
@@ -14,22 +17,49 @@ struct EncryptOptions : Options {
   bool from_secret_key = encryption_option(*this, false);
   FileOption input = input_file("input", "party", "A line of values for each run");
   FileOption output = output_file("output", "party", "The ciphertexts");
+  std::optional<std::string> only =
+      optional_text("only", "For one of several clients: the names of its inputs, as in a,b");
   MadeUp made_up = made_up_options(*this);
 };
+
+// Where the named inputs are among the program's.
+std::vector<uint32_t> places_of(std::string names, const Program& program) {
+  std::ranges::replace(names, ',', ' ');
+  std::istringstream words(names);
+  std::vector<uint32_t> places;
+  for (std::string name; words >> name;) {
+    const auto input = std::ranges::find(program.inputs, name, &Input::name);
+    if (input == program.inputs.end()) {
+      fail(Fault::kUsage, "--only: the program has no input {}", printable(name));
+    }
+    const auto place = static_cast<uint32_t>(input - program.inputs.begin());
+    if (std::ranges::count(places, place) != 0) fail(Fault::kUsage, "--only names {} twice", name);
+    places.push_back(place);
+  }
+  if (places.empty()) fail(Fault::kUsage, "--only names no input");
+  return places;
+}
 
 class EncryptJob final : public Job {
  public:
   explicit EncryptJob(const EncryptOptions& options)
       : options_(options),
         program_(options.program.read(true)),
-        layout_(program_, options.from_secret_key) {}
+        layout_(program_, options.from_secret_key) {
+    if (!options.only) return;
+    if (options.from_secret_key) {
+      fail(Fault::kUsage, "--only is for clients, who encrypt with the public key");
+    }
+    places_ = places_of(*options.only, program_);
+    layout_ = layout_.only(places_);
+  }
 
   net::Terms load(size_t /*id*/) override {
     if (layout_.from_secret_key) secret_key_ = read_secret_key(*options_.keys);
     public_key_ = secret_key_ ? secret_key_->public_key : read_public_key(*options_.keys);
     check_key(*public_key_, options_.keys, options_.made_up.key, options_.output);
-    files_ = LineFiles::open(options_.input, options_.output, table_of(program_.inputs),
-                             [&](const TextInput& line) { parse_inputs(line, program_.inputs); });
+    files_ = LineFiles::open(options_.input, options_.output, table_of(layout_.inputs),
+                             [&](const TextInput& line) { parse_inputs(line, layout_.inputs); });
     check_file_size(layout_, public_key_->parameters, files_->lines());
     return {};
   }
@@ -46,8 +76,9 @@ class EncryptJob final : public Job {
           encrypt_lines(secret_key_ ? Encryptor(*secret_key_, session.prg())
                                     : Encryptor(*public_key_, session.prg()),
                         public_key_->parameters, layout_, files_->lines(),
-                        [&](size_t) { return parse_inputs(files_->next_line(), program_.inputs); });
-      file.write(files_->output(), *public_key_, program_);
+                        [&](size_t) { return parse_inputs(files_->next_line(), layout_.inputs); });
+      options_.only ? file.write_part(files_->output(), *public_key_, program_, places_)
+                    : file.write(files_->output(), *public_key_, program_);
       files_->output().commit();
       report_sizes(session, public_key_->parameters, file);
     });
@@ -57,6 +88,7 @@ class EncryptJob final : public Job {
   EncryptOptions options_;
   Program program_;
   InputLayout layout_;
+  std::vector<uint32_t> places_;
   std::optional<SecretKey> secret_key_;
   std::optional<PublicKey> public_key_;
   std::unique_ptr<LineFiles> files_;
@@ -65,6 +97,7 @@ class EncryptJob final : public Job {
 std::unique_ptr<Job> encrypt_job(const EncryptOptions& options) {
   if (runs_on_files({options.keys, options.input, options.output}))
     return job_of<EncryptJob>(options);
+  if (options.only) fail(Fault::kUsage, "--only needs --keys, --input and --output");
   MadeUp made_up = options.made_up;
   made_up.from_secret_key = options.from_secret_key;
   return std::make_unique<Rehearsal>(made_up, options.program.read(false), "encrypt");

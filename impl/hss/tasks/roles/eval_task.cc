@@ -10,7 +10,9 @@ struct EvalOptions : Options {
   ProgramOptions program{*this};
   FileOption keys = input_file("keys", "party", "The folder that hss.keygen wrote");
   size_t server = required_integer("server", 0, 1, "Which server this is");
-  FileOption input = input_file("input", "party", "What hss.encrypt wrote");
+  FileOption input =
+      input_file("input", "party",
+                 "What hss.encrypt wrote, or a folder of what each client wrote with --only");
   FileOption output = output_file("output", "party", "This server's shares");
   EvaluationRequest request{
       server_options(*this), integer("pad", 0, 0, kMostPads - 1, "The pad that masks every line"),
@@ -28,7 +30,10 @@ class EvalJob final : public Job {
   net::Terms load(size_t /*id*/) override {
     key_ = read_evaluation_key(*options_.keys, options_.server);
     check_key(key_->public_key, options_.keys, options_.made_up.key, options_.output);
-    input_ = CiphertextFile::read(*options_.input, key_->public_key, program_);
+    std::error_code unreadable;
+    const bool has_clients = std::filesystem::is_directory(*options_.input, unreadable);
+    const auto read = has_clients ? CiphertextFile::read_parts : CiphertextFile::read;
+    input_ = read(*options_.input, key_->public_key, program_);
     evaluation_.emplace(options_.request, program_, key_->public_key.parameters, input_->layout,
                         input_->lines, key_->pads.size());
     check_unspent(*options_.keys, *key_, evaluation_->pads, input_->lines);

@@ -22,13 +22,6 @@ void check_key(const PublicKey& key, const FileOption& keys, const KeyOptions& a
   check("key-protection", asked.shape.hashed, false, shape.hashed);
 }
 
-void check_file_size(const InputLayout& layout, const KeyParameters& parameters, size_t lines) {
-  if (lines * layout.bytes(parameters) > kLargestFile - kKiB) {
-    fail(Fault::kUsage, "the ciphertexts of {} lines would exceed {} MiB; split the input", lines,
-         kLargestFile / kMiB);
-  }
-}
-
 CiphertextFile encrypt_lines(Encryptor encryptor, const KeyParameters& parameters,
                              const InputLayout& layout, size_t lines,
                              const std::function<Integers(size_t)>& values_of) {

@@ -15,8 +15,6 @@ using Answers = std::vector<std::optional<Answer>>;
 void check_key(const PublicKey& key, const FileOption& keys, const KeyOptions& asked,
                const FileOption& output);
 
-void check_file_size(const InputLayout& layout, const KeyParameters& parameters, size_t lines);
-
 CiphertextFile encrypt_lines(Encryptor encryptor, const KeyParameters& parameters,
                              const InputLayout& layout, size_t lines,
                              const std::function<Integers(size_t)>& values_of);
