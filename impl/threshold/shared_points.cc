@@ -5,6 +5,16 @@ namespace {
 
 using Coordinate = Shares<BaseField>;
 
+// Entry i has 2^i P for each lane's P.
+std::vector<std::vector<Point>> powers_of_two(std::span<const Point> points, size_t count) {
+  std::vector<std::vector<Point>> powers(count);
+  for (const Point& point : points) {
+    const std::vector<Point> doubled = doublings(point, count);
+    for (size_t i = 0; i < count; ++i) powers[i].push_back(doubled[i]);
+  }
+  return powers;
+}
+
 // Line 6 of Algorithm 3: adds `twice` where the bit is set and `once` elsewhere. By Theorem 2 the
 // two points always differ in x, so this is the chord's formula alone: ten products, three rounds.
 SharedPoints add_either(ShamirMpc<BaseField>& mpc, const SharedPoints& sum, const Coordinate& bit,
@@ -37,17 +47,28 @@ SharedPoints SharedPoints::of(std::span<const Point> points) {
   return result;
 }
 
+// Algorithm 2: X = X + mux(b_i, 2^i P, O). The points are public, so the choice is linear in b_i.
+// Any of the five cases of addition may arise, so each is complete: nine products, two rounds.
+SharedPoints double_and_add(ShamirMpc<BaseField>& mpc, const SharedBits<BaseField>& factors,
+                            std::span<const Point> points) {
+  const BaseField one = BaseField::of(1);
+  const std::vector<std::vector<Point>> powers = powers_of_two(points, factors.size());
+  SharedPoints sum = SharedPoints::of(std::vector<Point>(points.size()));
+  for (size_t i = 0; i < factors.size(); ++i) {
+    const Coordinate& bit = factors[i];
+    const SharedPoints t = SharedPoints::of(powers[i]);
+    sum = add_points(mpc, sum, {scaled(bit, t.x), scaled(bit, t.y) - bit + one, scaled(bit, t.z)});
+  }
+  return sum;
+}
+
 // Algorithm 3. For the bits b_i of k, S = 2^l P + the sum of (1 + b_i) 2^i P = k P + (2^(l+1) - 1)
 // P. The public excess is taken off at the end.
 SharedPoints multiply_points(ShamirMpc<BaseField>& mpc, const SharedBits<BaseField>& factors,
                              std::span<const Point> points) {
   const size_t length = factors.size();
   if (length < 2 || length > kMostFactorBits) throw std::logic_error("outside Theorem 2");
-  std::vector<std::vector<Point>> powers(length + 2);
-  for (const Point& point : points) {
-    const std::vector<Point> doubled = doublings(point, powers.size());
-    for (size_t i = 0; i < powers.size(); ++i) powers[i].push_back(doubled[i]);
-  }
+  const std::vector<std::vector<Point>> powers = powers_of_two(points, length + 2);
 
   SharedPoints sum = SharedPoints::of(powers[length]);
   for (size_t i = 0; i < length; ++i) {

@@ -21,6 +21,10 @@ struct SharedPoints {
   SharedPoints operator-() const { return {x, -y, z}; }
 };
 
+// Algorithm 2, the baseline: each lane's shared factor times its public point.
+SharedPoints double_and_add(ShamirMpc<BaseField>& mpc, const SharedBits<BaseField>& factors,
+                            std::span<const Point> points);
+
 // Algorithm 3 needs 3 * 2^bits to be below the group's order.
 constexpr size_t kMostFactorBits = 254;
 

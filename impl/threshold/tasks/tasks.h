@@ -8,12 +8,14 @@
 namespace reprise::threshold {
 
 Task multiply_task();
+Task point_task();
 std::vector<Task> keygen_tasks();
 std::vector<Task> public_tasks();      // encryption and addition
 std::vector<Task> decryption_tasks();  // and the tally
 
 inline std::vector<Task> tasks() {
-  return joined({{multiply_task()}, keygen_tasks(), public_tasks(), decryption_tasks()});
+  return joined(
+      {{multiply_task(), point_task()}, keygen_tasks(), public_tasks(), decryption_tasks()});
 }
 
 }  // namespace reprise::threshold
