@@ -24,8 +24,28 @@ void evaluate_plainly(const ArithmeticCircuit& circuit, uint64_t p, Vector value
   }
 }
 
+// The first layer multiplies the parties' inputs, and each later one neighbours of the one before.
+ArithmeticCircuit layered_circuit(size_t gates, size_t depth) {
+  ArithmeticCircuit circuit;
+  for (auto& inputs : circuit.inputs) {
+    while (inputs.size() < gates) inputs.push_back(circuit.values++);
+  }
+  auto [left, right] = circuit.inputs;
+  while (circuit.layers.size() <= depth) {
+    auto& products = circuit.layers.emplace_back().products;
+    for (size_t i = 0; i < gates; ++i) products.push_back({circuit.values++, left[i], right[i]});
+    for (size_t i = 0; i < gates; ++i) left[i] = right[(i + 1) % gates] = products[i].out;
+  }
+  circuit.outputs[0] = left;
+  return circuit;
+}
+
 struct CircuitOptions : Options {
-  FileOption circuit = input_file("circuit", "public", "The circuit, as text", Need::kRequired);
+  FileOption circuit = input_file("circuit", "public", "The circuit, as text");
+  std::optional<size_t> gates =
+      optional_integer("gates", 1, 1 << 16,
+                       "In place of --circuit: a made-up one, with so many products in a layer");
+  size_t depth = integer("depth", 1, 1, 64, "The layers of that one");
   InputOptions inputs = {
       input_file("input-0", "party-0", "Party 0's inputs, an instance per line, in decimal"),
       input_file("input-1", "party-1", "Party 1's inputs, likewise")};
@@ -34,12 +54,21 @@ struct CircuitOptions : Options {
   OutputOptions output{*this, "its outputs, an instance per line"};
 };
 
+ArithmeticCircuit circuit_of(const CircuitOptions& options, const Field& field) {
+  if (options.circuit.has_value() == options.gates.has_value()) {
+    fail(Fault::kUsage, "either --circuit or --gates is required, and not both");
+  }
+  if (options.gates) return layered_circuit(*options.gates, options.depth);
+  if (options.depth != 1) fail(Fault::kUsage, "--depth goes with --gates");
+  return read_circuit(*options.circuit, field);
+}
+
 class CircuitJob final : public Job {
  public:
   explicit CircuitJob(const CircuitOptions& options)
       : options_(options),
         field_(options.run.field()),
-        circuit_(read_circuit(*options.circuit, field_)),
+        circuit_(circuit_of(options, field_)),
         has_files_(options.inputs[0] || options.inputs[1] || options.output.folder),
         segment_(std::max<size_t>(kSegmentValues / size(), 1)) {
     plan_for(1);  // refuses what cannot reach the security
@@ -100,6 +129,9 @@ class CircuitJob final : public Job {
     const double products =
         static_cast<double>(circuit_.products()) * static_cast<double>(instances);
     session.report("multiplications_per_second", products / session.timed_cost().seconds);
+    session.report(
+        "bytes_per_multiplication",
+        static_cast<double>(session.timed_cost().traffic.bytes_sent) / std::max(products, 1.0));
     session.report("oles_per_multiplication",
                    2 * static_cast<double>(plan.oles_per_server * plan.parameters.length) /
                        std::max(products, 1.0));
@@ -164,6 +196,7 @@ Task circuit_task() {
       .name = "leviosa.circuit",
       .summary = "Any arithmetic circuit, on two parties' private inputs",
       .metrics = {{"multiplications_per_second", "1/s", kMin, "Offline and online"},
+                  {"bytes_per_multiplication", "B", kSum, "Both directions, offline and online"},
                   {"oles_per_multiplication", "", kMax, "Passive OLEs used for each"}},
       .make_job = job_of<CircuitJob, CircuitOptions>,
   });
