@@ -59,6 +59,64 @@ TEST(Sharing, MultiplicationIsRightOnAllOfATinyField) {
   }
 }
 
+// What server `corrupt` sees of ((a b) a) b over bits, with information-theoretic randomness. In
+// each gate it sends the next two bits of `lies` in place of its rho and r. Three gates let a lie
+// travel all the way round and come back.
+size_t view_of(size_t corrupt, size_t inputs, size_t lies, size_t coins, bool masked) {
+  const auto take = [](size_t& bits) {
+    return static_cast<uint8_t>(std::exchange(bits, bits / 2) % 2);
+  };
+  size_t view = 0;
+  const auto see = [&](uint8_t bit) { view = 2 * view + bit; };
+  std::array<std::array<ShareOf<Z2>, kServers>, 2> factors{};
+  for (auto& shares : factors) {
+    const uint8_t x_0 = take(coins);
+    shares = share(Z2{}, take(inputs), x_0, take(coins));
+    see(shares[corrupt].x);
+    see(shares[corrupt].a);
+  }
+  auto product = factors[0];
+  for (size_t gate = 1; gate <= 3; ++gate) {
+    std::array<uint8_t, kServers> rho{};
+    std::array<uint8_t, kServers> r{};
+    for (size_t i = 0; i < kServers; ++i) rho[i] = take(i == corrupt ? lies : coins);
+    for (size_t i = 0; i < kServers; ++i) {
+      const uint8_t alpha = masked ? Z2::subtract(rho[i], rho[previous_of(i)]) : 0;
+      r[i] = masked_product(Z2{}, product[i], factors[gate % 2][i], alpha);
+    }
+    r[corrupt] = take(lies);
+    for (size_t i = 0; i < kServers; ++i) product[i] = reshare(Z2{}, r[i], r[previous_of(i)]);
+    see(rho[previous_of(corrupt)]);
+    see(r[previous_of(corrupt)]);
+  }
+  return view;
+}
+
+// Over all of the honest coins, for every sequence of lies. A server that chooses its lies by what
+// it has seen is covered too, since each of its transcripts is one of these.
+bool views_hide_inputs(size_t corrupt, bool masked) {
+  for (size_t lies = 0; lies < 1 << 6; ++lies) {
+    std::set<std::vector<size_t>> distributions;
+    for (size_t inputs = 0; inputs < 4; ++inputs) {
+      std::vector<size_t> counts(1 << 10);
+      for (size_t coins = 0; coins < 1 << 10; ++coins) {
+        ++counts.at(view_of(corrupt, inputs, lies, coins, masked));
+      }
+      distributions.insert(counts);
+    }
+    if (distributions.size() > 1) return false;
+  }
+  return true;
+}
+
+// Section 4.
+TEST(Sharing, WhateverOneServerSendsItsViewDoesNotDependOnTheInputs) {
+  for (size_t corrupt = 0; corrupt < kServers; ++corrupt) {
+    EXPECT_TRUE(views_hide_inputs(corrupt, true));
+    EXPECT_FALSE(views_hide_inputs(corrupt, false));
+  }
+}
+
 TEST(Sharing, RefusesCharacteristicThree) {
   EXPECT_PRED2(contains, error_of([] { PrimeField{3}; }), "divides by 3");
 }
