@@ -38,6 +38,22 @@ def test_sampling_traffic_grows_with_the_number_of_peers(reprise):
     assert sent[1] == pytest.approx(3 * sent[0], rel=0.01)
 
 
+def test_the_papers_samplers_do_the_work_that_it_prints(reprise):
+    """Figure 2 has a comparator for each threshold, and Figure 3 an equality for each place."""
+    gates = [
+        run(reprise, "sample-gaussian", "--count", 64, "--variant", variant)["metrics"]
+        for variant in ("paper", "best")
+    ]
+    assert gates[0]["and_gates_per_sample"] > 20 * 38 > 5 * gates[1]["and_gates_per_sample"]
+
+    def four_swaps(length):
+        runs = [run(reprise, "sample-weight", "--length", length, "--weight", w) for w in (4, 8)]
+        return max(runs[1]["bytes_sent"]) - max(runs[0]["bytes_sent"])
+
+    # In each swap, a place costs as many ANDs as its index has bits.
+    assert four_swaps(8192) / four_swaps(2048) == pytest.approx(4 * 13 / 11, rel=0.03)
+
+
 def test_a_weight_that_fills_the_vector_is_refused(reprise):
     done = reprise("exec", "gmpfhe.sample-weight", "--length", 64)
     assert done.returncode == 2

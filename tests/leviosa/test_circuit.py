@@ -113,3 +113,13 @@ def test_bad_inputs_are_refused(reprise, tmp_path, text, options, reason):
     assert_refused(done, reason)
     assert "31337" not in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_made_up_circuit_costs_less_a_gate_as_it_widens(leviosa, reprise):
+    narrow, wide = (leviosa("circuit", "--gates", gates, "--depth", 2) for gates in (4, 256))
+    assert narrow["verified"] is wide["verified"] is True
+    assert wide["metrics"]["bytes_per_multiplication"] == sum(wide["bytes_sent"]) / 512
+    assert narrow["metrics"]["bytes_per_multiplication"] > sum(wide["bytes_sent"]) / 512
+    for options, message in [([], "--circuit or --gates"), (["--depth", 2], "goes with --gates")]:
+        given = ["--circuit", SAMPLE, *options] if options else []
+        assert_refused(reprise("exec", "leviosa.circuit", *given), message)

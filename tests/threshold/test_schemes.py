@@ -99,6 +99,12 @@ def test_traffic_is_within_its_targets(party):
     assert sent("multiply", "--count", 10_000, "--field", "secp256k1") < 80 * 10_000
 
 
+def test_both_point_multiplications_are_right_and_are_not_one_circuit(party):
+    runs = [committee.succeed(party, "multiply-point", "--algorithm", each) for each in (2, 3)]
+    assert all(ending.record["verified"] for endings in runs for ending in endings)
+    assert len(set(map(committee.most_bytes_sent, runs))) == 2
+
+
 @pytest.mark.parsers
 def test_keys_of_format_1_still_decrypt(through, rng):
     for variant in ("paper", "best"):

@@ -246,7 +246,7 @@ TEST_P(Mpc, ConvertsResiduesToBitsAtTheEdges) {
 }
 
 TEST(FixedWeight, GivesEverySupportEquallyOften) {
-  run_parties(2, Variant::kPaper, [](AdditiveMpc& mpc) {
+  const auto enumerate = [](AdditiveMpc& mpc) {
     std::map<std::vector<int64_t>, size_t> supports;
     for (uint64_t swaps = 0; swaps < 5 * 4 * 3; ++swaps) {
       const Shares distances = {swaps % 5, swaps / 5 % 4, swaps / 20};
@@ -258,7 +258,9 @@ TEST(FixedWeight, GivesEverySupportEquallyOften) {
     }
     EXPECT_EQ(supports.size(), 10U);
     for (const auto& [support, count] : supports) EXPECT_EQ(count, 6U);
-  });
+  };
+  for (const Variant variant : {Variant::kPaper, Variant::kBest})
+    run_parties(2, variant, enumerate);
 }
 
 TEST(Conversion, WorksInAnUnevenTree) {
