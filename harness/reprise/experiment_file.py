@@ -185,6 +185,7 @@ class ExperimentFile(_Layer):
     command: list[str] | None = Field(default=None, min_length=1)
     parties: int | None = Field(default=None, ge=1, le=MAX_PARTIES)
     plot_with: str | None = None
+    assumed_net: str | None = None
     needs_cores: Literal["dedicated", "shared"] | None = None
     varies: list[Annotated[str, AfterValidator(_count)]] = []
     durations: list[Duration] = []

@@ -1,6 +1,7 @@
 """Link settings, and the measurement that shows whether a link is what was asked for."""
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,8 @@ from reprise_analysis.models.run import LinkMeasurement, PairMeasurement
 
 PROBE_TASK = "net.probe"
 TRIES = 3
+# Before a second round of tries, if there is no other work to do meanwhile.
+PAUSE_SECONDS = 2
 MOST_PARTIES_MEASURED_IN_FULL = 4
 TOLERANCE = 0.10
 RTT_TOLERANCE_MS = 0.2
@@ -161,6 +164,23 @@ def measure(
     # An unshaped link has nothing to be off from.
     link.ok = link.problem is None or net == NO_NET
     return link
+
+
+def measure_again(
+    missed: LinkMeasurement, once: Callable[[], LinkMeasurement], pause: bool = True
+) -> LinkMeasurement:
+    """What keeps a machine busy for three tries has often passed a little later."""
+    if pause:
+        time.sleep(PAUSE_SECONDS)
+    link = once()
+    link.tries += missed.tries
+    return link
+
+
+def close(link: LinkMeasurement, cases: Sequence[str], after: LinkMeasurement) -> None:
+    """Notes which cases ran on the link, and how it was after them."""
+    link.cases += cases
+    link.pairs_after, link.problem_after = after.pairs, after.problem
 
 
 def warn(link: LinkMeasurement) -> None:

@@ -3,11 +3,13 @@
 import math
 import secrets
 import time
+from collections import deque
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 
-from reprise import links, terminal
+from reprise import terminal
+from reprise.link_watch import LinkWatch
 from reprise.planning import Schedule, Sweep
 from reprise.progress import Display
 from reprise.rationing import Rationing
@@ -17,35 +19,11 @@ from reprise.runner.sweep import run_sweep
 from reprise.subjects import TaskSubject
 from reprise_analysis.models.run import Case, Repetition
 
-# By experiment, link and party count: whether the link is within tolerance.
-_Verdicts = dict[tuple[str, str, int], bool]
-
-
-def _measure_links(
-    sweep: Sweep, cases: list[Case], verdicts: _Verdicts, folder: RunFolder, display: Display
-) -> None:
-    subject = sweep.subject
-    if not isinstance(subject, TaskSubject) or not subject.program.find_task(links.PROBE_TASK):
-        return
-    known = {(link.net, link.parties) for link in folder.run.manifest.links}
-    for name, parties in dict.fromkeys((case.net, case.parties) for case in cases):
-        net = links.parse_net(name)
-        # Loopback is not shaped, so one measurement describes it for the whole run.
-        is_known = net == links.NO_NET and (name, parties) in known
-        if parties < 2 or is_known or (sweep.name, name, parties) in verdicts:
-            continue
-        display.begin(f"measuring the link ({name})")
-        link = links.measure(net, parties, partial(links.probe, subject.program, net, parties))
-        link.experiment = sweep.name
-        folder.add_link(link)
-        links.warn(link)
-        verdicts[sweep.name, name, parties] = link.ok
-
 
 def _run_case(
     sweep: Sweep,
     case: Case,
-    verdicts: _Verdicts,
+    watch: LinkWatch,
     folder: RunFolder,
     display: Display,
     most: int | None = None,
@@ -69,7 +47,7 @@ def _run_case(
             repetitions=case.repetitions,
             run_id=secrets.token_hex(8),
             memory_bytes=case.memory_bytes,
-            link_ok=verdicts.get((sweep.name, case.net, case.parties), True),
+            link_ok=watch.is_ok(case),
         )
         display.begin(case.id)
         for line in islice(run_sweep([job], folder.journal, set_back, terminal.warn), most):
@@ -78,30 +56,61 @@ def _run_case(
     return done
 
 
-def run_locally(
-    schedule: Schedule, folder: RunFolder, until: float = math.inf, quiet: bool = False
-) -> None:
-    """Starts no sweep after `until`, on the monotonic clock."""
-    verdicts: _Verdicts = {}
-    with Display(folder.run, quiet) as display:
+def _by_link(sweeps: Iterable[Sweep], folder: RunFolder) -> deque[tuple[Sweep, list[Case]]]:
+    """What is left of each sweep, with the cases of one shaped link and party count together."""
+    groups: dict[tuple[str, str, int], tuple[Sweep, list[Case]]] = {}
+    for sweep in sweeps:
+        for case in filter(folder.run.left, sweep.cases):
+            key = (sweep.name, case.net, case.parties)
+            groups.setdefault(key, (sweep, []))[1].append(case)
+    return deque(groups.values())
+
+
+def run_locally(schedule: Schedule, folder: RunFolder, between_papers: Callable[[], None]) -> None:
+    """Cases whose link misses its tolerance wait until the rest of their paper has run."""
+    is_news = False
+    with Display(folder.run) as display:
+        watch = LinkWatch(folder, display)
+        for _, sweeps in groupby(schedule.sweeps, lambda sweep: sweep.paper):
+            waiting = _by_link(sweeps, folder)
+            if waiting and is_news:
+                between_papers()
+            is_news = is_news or bool(waiting)
+            while waiting:
+                sweep, cases = waiting.popleft()
+                if not watch.open(sweep, cases[0], may_wait=bool(waiting)):
+                    waiting.append((sweep, cases))
+                    continue
+                for case in cases:
+                    _run_case(sweep, case, watch, folder, display)
+                watch.close(sweep, cases)
+
+
+def run_in_order(schedule: Schedule, folder: RunFolder, until: float = math.inf) -> None:
+    """For versions that take turns. Starts no sweep after `until`, on the monotonic clock."""
+    with Display(folder.run, quiet=True) as display:
+        watch = LinkWatch(folder, display)
         for sweep in schedule.sweeps:
             if time.monotonic() > until:
                 return
             cases = [case for case in sweep.cases if folder.run.left(case)]
-            _measure_links(sweep, cases, verdicts, folder, display)
             for case in cases:
-                _run_case(sweep, case, verdicts, folder, display)
+                watch.open(sweep, case)
+            for case in cases:
+                _run_case(sweep, case, watch, folder, display)
 
 
 def run_for(schedule: Schedule, folder: RunFolder, seconds: float) -> None:
     """Takes one repetition at a time, the most useful first, until no other would fit."""
     until = time.monotonic() + seconds
     sweeps = {sweep.name: sweep for sweep in schedule.sweeps}
-    verdicts: _Verdicts = {}
     rationing = Rationing(folder.run)
     with Display(folder.run) as display:
+        watch = LinkWatch(folder, display)
         while case := rationing.take(until - time.monotonic()):
             sweep = sweeps[case.experiment]
-            _measure_links(sweep, [case], verdicts, folder, display)
-            for repetition in _run_case(sweep, case, verdicts, folder, display, most=1):
+            watch.open(sweep, case)
+            for repetition in _run_case(sweep, case, watch, folder, display, most=1):
                 rationing.add(repetition)
+                if repetition.index + 1 == case.repetitions:
+                    watch.close(sweep, [case])

@@ -93,6 +93,16 @@ def _overrides(subject: Subject, request: Request) -> Options:
     }
 
 
+def _has_own_link(request: Request) -> bool:
+    return request.on not in (LOCAL, "netns")
+
+
+def _assumed_link(source: Source, request: Request) -> Options:
+    """Stands in for a real network where there is none. The smoke profile judges no time."""
+    net = source.file.assumed_net
+    return {"net": net} if net and request.profile != "smoke" and not _has_own_link(request) else {}
+
+
 def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
     """The experiment's cases, or the reason why it has none."""
     design = source.file.design(request.profile, is_papers=source.paper is not None)
@@ -107,7 +117,7 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
     sweep = Sweep(source.name, subject, [], {}, source.paper, source.file.needs_cores)
     seen: set[Hashable] = set()
     for point in design.points:
-        settings = parties | design.options | point | overrides
+        settings = parties | _assumed_link(source, request) | design.options | point | overrides
         given = {name: subject.typed(name, value) for name, value in settings.items()}
         parameters = {name: given[name] for name in point}
         if (key := subject.key(given)) in seen:
@@ -142,7 +152,9 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
     return sweep
 
 
-def _describe(source: Source, subject: Subject | None, not_run: str | None) -> Experiment:
+def _describe(
+    source: Source, subject: Subject | None, not_run: str | None, request: Request
+) -> Experiment:
     file = source.file
     return Experiment(
         name=source.name,
@@ -154,6 +166,7 @@ def _describe(source: Source, subject: Subject | None, not_run: str | None) -> E
         units=subject.units if subject else {},
         patterns={name: metric.pattern for name, metric in file.metrics.items()},
         varies=file.varies,
+        own_link_is=file.assumed_net if _has_own_link(request) else None,
         not_run=not_run,
     )
 
@@ -199,7 +212,8 @@ def make_schedule(
         planned = list(pool.map(plan_one, sources) if at_once > 1 else map(plan_one, sources))
     experiments, sweeps = [], []
     for source, (subject, result) in zip(sources, planned, strict=True):
-        experiments.append(_describe(source, subject, result if isinstance(result, str) else None))
+        not_run = result if isinstance(result, str) else None
+        experiments.append(_describe(source, subject, not_run, request))
         if isinstance(result, Sweep):
             sweeps.append(result)
     _refuse_unused({} if is_older else request.overrides, sweeps)

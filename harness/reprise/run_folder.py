@@ -52,6 +52,9 @@ class RunFolder:
 
     def add_link(self, link: LinkMeasurement) -> None:
         self.run.manifest.links.append(link)
+        self.save_manifest()
+
+    def save_manifest(self) -> None:
         write_whole(self.path / MANIFEST, self.run.manifest)
 
     def refuse_setbacks(self) -> None:

@@ -2,7 +2,13 @@ import pytest
 
 from reprise import links
 from reprise.errors import UsageError
+from reprise.local import run_locally
+from reprise.planning import Request, make_schedule
+from reprise.program import installed_party
+from reprise.provenance import make_manifest
+from reprise.run_folder import open_folder
 from reprise_analysis.models.run import PairMeasurement
+from support.runs import TINY_AES, document, experiment, repetitions
 
 
 def measure(net, *tries):
@@ -43,3 +49,28 @@ def test_a_link_that_cannot_be_measured_is_not_taken_on_trust():
     link = links.measure(links.parse_net("lan"), 2, crash)
     assert not link.ok
     assert "party 0 crashed" in link.problem
+
+
+@pytest.mark.parametrize(
+    ("misses", "tries", "is_ok"), [(0, 1, True), (4, 5, True), (6, 6, False)], ids=str
+)
+def test_a_link_is_probed_again_later_and_afterwards(tmp_path, monkeypatch, misses, tries, is_ok):
+    round_trips = iter([9.0] * misses + [2.0, 2.1])
+
+    def probe(program, net, parties):
+        rtt = 0.01 if net == links.NO_NET else next(round_trips)
+        return [PairMeasurement(parties=(0, 1), rtt_ms=rtt, bandwidth_mbit=100)]
+
+    monkeypatch.setattr(links, "probe", probe)
+    path = experiment(tmp_path, TINY_AES + 'repetitions = 1\nsweep.net = ["2ms,100Mbit", "none"]')
+    schedule = make_schedule(Request([str(path)]), installed_party())
+    with open_folder(tmp_path / "out", schedule.plan, make_manifest(installed_party())) as folder:
+        run_locally(schedule, folder, lambda: None)
+
+    shaped, plain = (case.id for case in schedule.plan.cases)
+    ran = {line["case"]: line["link_ok"] for line in repetitions(folder.path)}
+    assert list(ran) == ([plain, shaped] if misses else [shaped, plain])
+    assert ran[shaped] == is_ok
+    (link,) = (each for each in document(folder.path / "manifest.json")["links"] if each["cases"])
+    assert (link["tries"], link["ok"], link["cases"]) == (tries, is_ok, [shaped])
+    assert link["pairs_after"][0]["rtt_ms"] == (2.1 if is_ok else 2.0)

@@ -39,6 +39,15 @@ def test_an_override_of_a_swept_option_leaves_one_case_with_every_option_filled_
     assert case.roles == ["party", "party", "party", "client"]
 
 
+@pytest.mark.parametrize(
+    ("on", "net", "stands_for"), [("local", "lan", None), ("hosts.ini", "none", "lan")]
+)
+def test_an_assumed_link_is_emulated_only_where_there_is_no_real_one(on, net, stands_for):
+    whole = plan("threshold.elgamal-keygen", on=on)
+    assert {(case.net, case.options["tls"]) for case in whole.cases} == {(net, "on")}
+    assert whole.experiment("threshold.elgamal-keygen").own_link_is == stands_for
+
+
 @pytest.mark.parametrize(("needs", "runs"), [("dedicated", [1, 2]), ("shared", [1, 2, 6])])
 def test_a_case_needs_its_cores(tmp_path, monkeypatch, needs, runs):
     path = experiment(tmp_path, f'{TINY_AES}needs_cores = "{needs}"\nsweep.threads = [1, 2, 6, 7]')

@@ -6,6 +6,7 @@ from support.runs import document, repetitions, rows
 def test_the_smoke_profile_runs_every_task_and_judges_nothing(local_smoke):
     done, out = local_smoke
     assert "remaining" in done.stderr
+    assert done.stderr.count("the report so far: ") >= 4
 
     plan, lines = document(out / "plan.json"), repetitions(out)
     ran = {record["task"] for line in lines for record in line["records"]}
@@ -16,7 +17,7 @@ def test_the_smoke_profile_runs_every_task_and_judges_nothing(local_smoke):
 
     figures = rows(out / "figures.csv")
     assert len(figures) == 217
-    assert not {"match", "better", "worse"} & {row["verdict"] for row in figures}
+    assert not {"match", "better", "worse", "different"} & {row["verdict"] for row in figures}
 
     manifest = document(out / "manifest.json")
     assert manifest["links"]

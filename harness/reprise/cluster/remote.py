@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 from reprise import links, terminal
 from reprise.cluster.ansible import Ansible, describe
@@ -24,7 +24,7 @@ from reprise.runner.job import JobCase, Launch
 from reprise.runner.sweep import line_of
 from reprise.subjects import TaskSubject
 from reprise_analysis.models.party import PARTY_ROLE
-from reprise_analysis.models.run import Case, PairMeasurement, Repetition
+from reprise_analysis.models.run import Case, LinkMeasurement, PairMeasurement, Repetition
 
 Pairs = list[PairMeasurement]
 
@@ -198,8 +198,8 @@ class _Cluster:
 
     def _measure(
         self, setting: _Setting, cases: Sequence[Case], emulated: Net | None
-    ) -> dict[int, bool]:
-        """For each party count, whether the link is within tolerance. One probe serves them all."""
+    ) -> dict[int, LinkMeasurement]:
+        """The link for each party count. One probe serves them all."""
         counts = sorted({case.parties for case in cases if case.parties > 1})
         program = setting.emulator if emulated and setting.emulator else self._party
 
@@ -215,20 +215,46 @@ class _Cluster:
 
             return try_once
 
-        verdicts = {}
-        for count in counts:
-            link = links.measure(setting.net, count, tries(count))
+        return {count: links.measure(setting.net, count, tries(count)) for count in counts}
+
+    @contextmanager
+    def _watched(
+        self, setting: _Setting, cases: Sequence[Case], emulated: Net | None
+    ) -> Iterator[dict[int, bool]]:
+        """Measures a shaped link before and after. Yields, by party count, whether it is right."""
+        if setting.net == NO_NET:
+            yield {}
+            return
+        before = self._measure(setting, cases, emulated)
+        again = cache(partial(self._measure, setting, cases, emulated))
+        for count, link in before.items():
+            if not link.ok:
+                link = before[count] = links.measure_again(
+                    link, partial(lambda n: again()[n], count)
+                )
             link.shaping = "emulated" if emulated else "tc"
             self._folder.add_link(link)
             links.warn(link)
-            verdicts[count] = link.ok
-        return verdicts
+        yield {count: link.ok for count, link in before.items()}
+        for count, after in self._measure(setting, cases, emulated).items():
+            links.close(before[count], [case.id for case in cases if case.parties == count], after)
+        self._folder.save_manifest()
 
     def _run_cases(
         self, setting: _Setting, cases: Sequence[Case], emulated: Net | None, display: Display
     ) -> None:
+        with self._watched(setting, cases, emulated) as link_ok:
+            self._sweep(setting, cases, emulated, link_ok, display)
+
+    def _sweep(
+        self,
+        setting: _Setting,
+        cases: Sequence[Case],
+        emulated: Net | None,
+        link_ok: dict[int, bool],
+        display: Display,
+    ) -> None:
         net, journal, setbacks = setting.net, self._folder.journal, self._folder.setbacks
-        link_ok = {} if net == NO_NET else self._measure(setting, cases, emulated)
         by_kernel = {"shaping": "tc", "rtt_ms": net.rtt_ms, "bandwidth_mbit": net.bandwidth_mbit}
 
         def what_is_left() -> Iterator[Placed]:

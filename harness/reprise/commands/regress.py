@@ -20,7 +20,7 @@ from reprise.commands import run
 from reprise.commands.cluster import MaxCost, SshFrom, TimeLimit, Yes
 from reprise.commands.compare import Everything, Threshold, conclude, parse_threshold
 from reprise.errors import UsageError
-from reprise.local import run_locally
+from reprise.local import run_in_order
 from reprise.planning import Request, Schedule, make_schedule
 from reprise.provenance import make_manifest
 from reprise.regression import versions
@@ -40,7 +40,7 @@ def _launcher(
 ) -> Iterator[tuple["Launcher", list[Host] | None]]:
     (base, new), schedule = (version.program for version in built), schedules[1]
     if schedule.plan.on == LOCAL:
-        yield (lambda turns, folder, until: run_locally(turns, folder, until, quiet=True)), None
+        yield run_in_order, None
         return
     target = choose_target(schedule, new, replace(terms, work_seconds=seconds))
     terminal.say("preparing the hosts")

@@ -27,6 +27,14 @@ def publish(folder: Path) -> "Outcome":
     return outcome
 
 
+def publish_so_far(folder: Path) -> None:
+    """Standard output is for the final report."""
+    from reprise_analysis.report import write_report
+
+    write_report(folder)
+    terminal.say(f"the report so far: {folder / 'report.html'}")
+
+
 def refuse_failures(cases: list[str]) -> None:
     if cases:
         raise RepriseError(f"{terminal.counted(len(cases), 'case')} failed: {', '.join(cases)}")

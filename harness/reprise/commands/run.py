@@ -4,6 +4,7 @@ import math
 import shlex
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from reprise.cluster.remote import run_on_hosts
 from reprise.cluster.sites import describe_hosts
 from reprise.cluster.targets import checked_hosts, choose_target
 from reprise.commands.cluster import MaxCost, SshFrom, TimeLimit, Yes
-from reprise.commands.report import publish, refuse_failures
+from reprise.commands.report import publish, publish_so_far, refuse_failures
 from reprise.errors import SetbackError, UsageError
 from reprise.experiment_file import MAX_REPETITIONS
 from reprise.links import parse_net
@@ -160,7 +161,7 @@ def _run(
                 elif minutes:
                     run_for(schedule, folder, 60 * minutes)
                 elif not target:
-                    run_locally(schedule, folder)
+                    run_locally(schedule, folder, partial(publish_so_far, folder.path))
             failed = publish(folder.path).failed_cases
             folder.refuse_setbacks()
             refuse_failures(failed)
