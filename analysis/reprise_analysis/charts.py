@@ -228,14 +228,22 @@ def _across(plot: Plot, series: MeasuredSeries) -> MeasuredSeries:
     return series.model_copy(update={"metric": plot.x.metric, "scale": plot.x.scale, "per": None})
 
 
+def _follows(key: str, across: str, results: list[CaseResult]) -> bool:
+    """Whether a parameter only keeps step with x, as a count that grows with a rate does."""
+    pairs = {tuple(as_typed(each.options.get(name)) for name in (key, across)) for each in results}
+    return len(pairs) > 2 and all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+
+
 def _lines(
     plot: Plot, series: MeasuredSeries, results: list[CaseResult], label: str
 ) -> list[Series]:
     """One line for each setting of the other parameters. Leaves out cases that lack an axis."""
     keys = _varying(result.case.parameters for result in results)
-    others = [] if plot.x.metric else [key for key in keys if key != plot.x.parameter]
-    lines: dict[str, list[Point]] = {}
     across = plot.x.parameter or ""
+    others = [
+        key for key in keys if across and key != across and not _follows(key, across, results)
+    ]
+    lines: dict[str, list[Point]] = {}
     positions = _positions(each.options[across] for each in results if across in each.options)
     for result in results:
         try:

@@ -27,6 +27,8 @@ class Finding:
 class _Point:
     value: Estimate
     sources: list[Observed]
+    # Without this, it is shown and not judged.
+    is_usable: bool = True
 
 
 def decide(claim: Claim, evidence: Evidence) -> Finding:
@@ -34,25 +36,49 @@ def decide(claim: Claim, evidence: Evidence) -> Finding:
     if not points:
         return Finding(claim, "undecided", "", gaps)
 
-    test = _flat if claim.test == "flat" else _bounded
-    status, summary = test(claim, points)
+    _, summary = _test(claim, points)
+    usable = [point for point in points if point.is_usable]
+    status = _test(claim, usable)[0] if usable else "undecided"
     results = [source.result for point in points for source in point.sources]
     reasons = []
-    if status == "undecided" and not gaps:
+    if status == "undecided" and not gaps and usable == points:
         reasons.append("the interval lies on both sides of the limit")
-    if depends_on_machine(claim.kind):
-        if any(point.value.n == 1 for point in points):
-            status = "undecided"
-        if status == "fails" and any(result.crowding for result in results):
-            status = "undecided"
-            reasons.append("a speed is not refuted on shared cores")
+    is_shared = depends_on_machine(claim.kind) and any(result.crowding for result in results)
+    if status == "fails" and is_shared:
+        status, reason = _on_shared_cores(claim, usable)
+        reasons.append(reason)
     # Missing cases cannot save a claim that the others refute, nor can they support one.
-    if gaps and status == "holds":
+    if (gaps or usable != points) and status == "holds":
         status = "undecided"
     reasons += gaps + [note for result in results for note in conditions(result, claim.kind)]
     measures = [measure for measure in (claim.of, claim.to) if measure]
     reasons += [f"{each.basis}, not measured" for each in measures if each.basis != "measured"]
     return Finding(claim, status, summary, list(dict.fromkeys(reasons)))
+
+
+def _test(claim: Claim, points: list[_Point]) -> tuple[Status, str]:
+    return (_flat if claim.test == "flat" else _bounded)(claim, points)
+
+
+def _on_shared_cores(claim: Claim, points: list[_Point]) -> tuple[Status, str]:
+    """A speed that misses its limit is refuted only if waiting for a core cannot be why."""
+
+    def widened(point: _Point) -> _Point:
+        factor = max(source.result.sharing for source in point.sources)
+        low, high = point.value.span
+        return replace(point, value=replace(point.value, low=low / factor, high=high * factor))
+
+    if _test(claim, [widened(point) for point in points])[0] == "fails":
+        return "fails", "the miss is larger than shared cores can explain"
+    in_cpu_time = []
+    for point in points:
+        sides = zip(point.sources, (claim.of, claim.to or claim.of), strict=False)
+        values = [value for seen, side in sides if (value := seen.result.in_cpu_time(side))]
+        if len(values) == len(point.sources):
+            in_cpu_time.append(replace(point, value=quotient(*values) if claim.to else values[0]))
+    if in_cpu_time and _test(claim, in_cpu_time)[0] == "fails":
+        return "fails", "it fails in the busiest party's CPU seconds too"
+    return "undecided", "the miss may be due to shared cores"
 
 
 def _gather(claim: Claim, evidence: Evidence) -> tuple[list[_Point], list[str]]:
@@ -71,12 +97,15 @@ def _gather(claim: Claim, evidence: Evidence) -> tuple[list[_Point], list[str]]:
                 for problem in _problems(claim, measure, seen, evidence)
             ]
             sources = [seen for seen in group if isinstance(seen, Observed)]
-            if problems:
-                gaps += problems
-            elif claim.to is None:
-                points.append(_Point(_with_interval(measures[0], sources[0]), sources))
+            gaps += problems
+            if len(sources) < len(group) or evidence.run.plan.profile == "smoke":
+                continue
+            is_single = any(seen.value.n == 1 for seen in sources)
+            usable = not problems and not (is_single and depends_on_machine(claim.kind))
+            if claim.to is None:
+                points.append(_Point(_with_interval(measures[0], sources[0]), sources, usable))
             elif sources[1].value.mean > 0:
-                points.append(_Point(quotient(sources[0].value, sources[1].value), sources))
+                points.append(_Point(quotient(sources[0].value, sources[1].value), sources, usable))
             else:
                 gaps.append("the ratio's denominator is not positive")
     return points, list(dict.fromkeys(gaps))

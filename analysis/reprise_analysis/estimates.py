@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 CONFIDENCE = 0.95
+_LARGEST_EXPONENT = 700
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +46,25 @@ def _deviation(samples: Sequence[float]) -> float:
         return math.inf
 
 
-def estimate(samples: Sequence[float]) -> Estimate:
-    """The arithmetic mean, with Student's t interval."""
+def estimate(samples: Sequence[float], logarithmic: bool = False) -> Estimate:
+    """The arithmetic mean, with Student's t interval.
+
+    Noise multiplies a time or a rate, so its interval is `logarithmic`: a factor to either side.
+    """
     n = len(samples)
     if min(samples) == max(samples):  # As most counts are, and the exact sums below are slow.
         value = float(samples[0])
         return Estimate(n, value) if n == 1 else Estimate(n, value, value, value)
     # Unlike fmean, this is exact, and cannot overflow.
     mean = float(statistics.mean(samples))
-    half = _students_t(n - 1) * _deviation(samples) / math.sqrt(n)
-    return Estimate(n, mean, mean - half, mean + half)
+    reach = _students_t(n - 1) / math.sqrt(n)
+    if logarithmic and min(samples) > 0:
+        exponent = reach * _deviation([math.log(sample) for sample in samples])
+        factor = math.exp(min(exponent, _LARGEST_EXPONENT))
+        return Estimate(n, mean, mean / factor, mean * factor)
+    half = reach * _deviation(samples)
+    low = max(mean - half, 0.0) if min(samples) >= 0 else mean - half
+    return Estimate(n, mean, low, mean + half)
 
 
 def quotient(top: Estimate, bottom: Estimate) -> Estimate:

@@ -10,7 +10,7 @@ from reprise_analysis.models.run import Run
 from reprise_analysis.results import CaseResult, MissingMetricError
 
 SMOKE = "the smoke profile runs at toy size and is never judged"
-_LINK_OPTIONS = ("net", "tls")
+LINK_OPTIONS = ("net", "tls")
 
 
 @dataclass(frozen=True)
@@ -94,12 +94,14 @@ def differences(measure: Measure, result: CaseResult, kind: Kind) -> list[str]:
     fixed = {
         key: value
         for key, value in measure.case.items()
-        if depends_on_machine(kind) or key not in _LINK_OPTIONS
+        if depends_on_machine(kind) or key not in LINK_OPTIONS
     }
     if "variant" in result.options:
         fixed["variant"] = "paper"
     found = []
     for key, value in (fixed | measure.pins).items():
+        if (key, value, result.case.net) == ("net", result.experiment.own_link_is, "none"):
+            continue
         if not result.case.has({key: value}):
             ours = as_typed(result.options[key]) if key in result.options else "not set"
             found.append(f"{key} is {ours} here and {as_typed(value)} in the paper")
@@ -108,5 +110,5 @@ def differences(measure: Measure, result: CaseResult, kind: Kind) -> list[str]:
 
 def conditions(result: CaseResult, kind: Kind) -> list[str]:
     """What a reader must know about a value of this kind."""
-    machine = [result.crowding, result.packing, result.shaping] if depends_on_machine(kind) else []
-    return [note for note in machine if note] + result.caveats
+    machine = [result.crowding, result.packing, result.shaping, result.drift]
+    return [note for note in machine if note and depends_on_machine(kind)] + result.caveats

@@ -1,13 +1,13 @@
 """Everything that a run says about one paper."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reprise_analysis import wording
 from reprise_analysis.claims import Finding, decide
-from reprise_analysis.evidence import Evidence
-from reprise_analysis.models.paper import Paper
-from reprise_analysis.verdicts import Judgement, judge
+from reprise_analysis.evidence import Evidence, Observed
+from reprise_analysis.models.paper import Figure, Paper
+from reprise_analysis.verdicts import Judgement, is_same_work, judge
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class PaperFindings:
 def tally(judgements: list[Judgement]) -> str:
     counts = Counter(each.verdict for each in judgements)
     parts = [f"{counts['match']} matched", f"{counts['better']} better", f"{counts['worse']} worse"]
+    if counts["different"]:
+        parts.append(f"{counts['different']} different")
     if counts["shown"]:
         parts.append(f"{counts['shown']} shown")
     if counts["not-comparable"]:
@@ -52,9 +54,22 @@ def tally(judgements: list[Judgement]) -> str:
     return ", ".join(parts)
 
 
+def _asides(figure: Figure, paper: Paper, evidence: Evidence) -> tuple[str, ...]:
+    texts = []
+    for aside in paper.asides:
+        if aside.applies_to(figure):
+            seen = evidence.observe_one(aside.measure_for(figure))
+            value = wording.mean_and_interval(seen.value) if isinstance(seen, Observed) else ""
+            texts.append(f"{aside.label}: {value or 'not run'}")
+    return tuple(texts)
+
+
 def examine(paper: Paper, evidence: Evidence) -> PaperFindings:
-    return PaperFindings(
-        paper,
-        [judge(figure, evidence) for figure in paper.figures],
-        [decide(claim, evidence) for claim in paper.claims],
-    )
+    sizes = {each.id: judge(each, evidence) for each in paper.figures if each.kind == "size"}
+    unlike = [size.figure for size in sizes.values() if size.verdict == "different"]
+    judgements = []
+    for figure in paper.figures:
+        alike = (size for size in unlike if figure.kind == "speed" and is_same_work(size, figure))
+        judgement = sizes.get(figure.id) or judge(figure, evidence, next(alike, None))
+        judgements.append(replace(judgement, asides=_asides(figure, paper, evidence)))
+    return PaperFindings(paper, judgements, [decide(claim, evidence) for claim in paper.claims])

@@ -4,19 +4,27 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reprise_analysis import wording
 from reprise_analysis.charts import Chart, own_chart, paper_chart
 from reprise_analysis.evidence import Evidence
 from reprise_analysis.findings import PaperFindings, examine
 from reprise_analysis.models.run import Experiment, RunFolderError, load_run
 from reprise_analysis.render.csv_files import figures_csv, results_csv
-from reprise_analysis.render.document import Block, Document, Picture, Section
+from reprise_analysis.render.document import Block, Document, Picture, Section, Text
 from reprise_analysis.render.latex import latex_table
 from reprise_analysis.render.markdown import markdown_page
 from reprise_analysis.render.text import file_stem
 from reprise_analysis.render.webpage import html_page
 from reprise_analysis.sections import overview
+from reprise_analysis.sections.figures import figures_section
 from reprise_analysis.sections.measurements import experiment_blocks
-from reprise_analysis.sections.papers import belongs_to, paper_section, unmeasured_section
+from reprise_analysis.sections.papers import (
+    belongs_to,
+    common_notes,
+    paper_section,
+    unmeasured_section,
+)
+from reprise_analysis.sections.summaries import summaries
 
 # A task may have dozens of metrics, and lists the important ones first.
 _MOST_OWN_PLOTS = 4
@@ -38,17 +46,22 @@ def write_report(folder: Path) -> Outcome:
     evidence = Evidence(load_run(folder))
     papers = [examine(paper, evidence) for paper in evidence.run.plan.papers]
     files: dict[str, bytes] = {}
-    sections, measured = _sections(papers, evidence, files)
+    judgements = [each for paper in papers for each in paper.figures]
+    said = common_notes(judgements)
+    sections, measured = _sections(papers, evidence, files, said)
 
     failures = [f"{each.label}: {each.failure}" for each in evidence.results if each.failure]
     failures += evidence.errors
-    opening: list[Block] = [overview.headline_table(papers, measured)] if papers else []
-    opening += overview.alerts(evidence, failures)
+    opening = _at_a_glance(papers, files) + overview.alerts(evidence, failures)
+    if said:
+        opening.append(Text(f"For every figure of this run: {wording.sentence('; '.join(said))}"))
+    if papers:
+        opening.append(overview.headline_table(papers, measured))
     document = Document("Reprise report", overview.subtitle(evidence.run), opening, sections)
 
     texts = {
         "results.csv": results_csv(evidence.results),
-        "figures.csv": figures_csv([each for paper in papers for each in paper.figures]),
+        "figures.csv": figures_csv(judgements),
     }
     save_document(folder, document, texts, files)
     left = sum(map(evidence.run.left, evidence.run.plan.cases))
@@ -72,8 +85,23 @@ def save_document(
     _save(folder, rendered())
 
 
+def _at_a_glance(papers: list[PaperFindings], files: dict[str, bytes]) -> list[Block]:
+    papers = [findings for findings in papers if any(each.value for each in findings.figures)]
+    if not papers:
+        return []
+    # As in `picture`.
+    from reprise_analysis.render.plots import drawing_of
+    from reprise_analysis.render.ratios import compose_ratios
+
+    drawing = drawing_of(lambda: compose_ratios(papers))
+    files["plots/overview.svg"], files["plots/overview.pdf"] = drawing.svg, drawing.pdf
+    caption = "A point is a figure. A better time lies to the left, and a better rate to the right."
+    title = "Every figure, ours over the paper's"
+    return [Picture(title, caption, "overview", drawing.svg), summaries(papers)]
+
+
 def _sections(
-    papers: list[PaperFindings], evidence: Evidence, files: dict[str, bytes]
+    papers: list[PaperFindings], evidence: Evidence, files: dict[str, bytes], said: list[str]
 ) -> tuple[list[Section], set[str]]:
     """The sections, and the names of the papers that have one. Adds the plots to `files`."""
     sections, measured = [], set()
@@ -84,7 +112,7 @@ def _sections(
         ran = any(e.samples and belongs_to(e.experiment, paper) for e in evidence.results)
         if charts or ran or any(each.value for each in findings.figures):
             plots = [picture(chart, f"{paper.name}-{chart.plot.id}", files) for chart in charts]
-            sections.append(paper_section(findings, evidence, plots))
+            sections.append(paper_section(findings, evidence, plots, said))
             measured.add(paper.name)
             drawn |= {result.case.experiment for chart in charts for result in chart.results}
 
@@ -93,6 +121,8 @@ def _sections(
             sections.append(_own_section(experiment, evidence, files, experiment.name in drawn))
     if rest := [findings for findings in papers if findings.paper.name not in measured]:
         sections.append(unmeasured_section(rest))
+    if listed := [findings for findings in papers if findings.paper.name in measured]:
+        sections.append(figures_section(listed))
     return [*sections, overview.run_section(evidence), overview.key_section()], measured
 
 
@@ -104,7 +134,9 @@ def _own_section(
         if chart := own_chart(experiment, metric, evidence):
             blocks.append(picture(chart, file_stem(experiment.name, metric), files))
     title = f"Your experiment: {experiment.name}"
-    return Section(f"own-{file_stem(experiment.name)}", title, blocks, experiment.title)
+    return Section(
+        f"own-{file_stem(experiment.name)}", title, blocks, experiment.title, experiment.name
+    )
 
 
 def picture(chart: Chart, stem: str, files: dict[str, bytes]) -> Picture:

@@ -8,9 +8,10 @@ from functools import cached_property
 from reprise_analysis import wording
 from reprise_analysis.estimates import Estimate, estimate
 from reprise_analysis.models.paper import Measure
-from reprise_analysis.models.party import Options
+from reprise_analysis.models.party import PARTY_ROLE, Options
 from reprise_analysis.models.run import Case, Experiment, Repetition, Run
 from reprise_analysis.summary import RoleCost, Summary, summarize
+from reprise_analysis.units import is_rate, is_time
 
 _TRAFFIC = ("bytes_sent", "bytes_received", "wire_bytes")
 _SCOPE_SUFFIXES = {"sent-per-party": "_per_party", "total": "_total"}
@@ -38,6 +39,10 @@ def _costs(cost: RoleCost) -> dict[str, float]:
 
 def _cost_unit(name: str) -> str:
     return "s" if name.endswith("seconds") else "round" if name.endswith("rounds") else "B"
+
+
+def _estimate(samples: list[float], unit: str) -> Estimate:
+    return estimate(samples, logarithmic=is_time(unit) or is_rate(unit))
 
 
 def _flatten(summary: Summary, phases_named: bool) -> dict[str, float]:
@@ -104,12 +109,12 @@ class CaseResult:
             any(record.verified for record in each.records) for each in self.samples
         )
 
-    @property
-    def crowding(self) -> str | None:
-        """Says so if the parties' threads outnumbered the cores of some machine."""
+    @cached_property
+    def _load(self) -> tuple[int, int]:
+        """The parties and the cores of the busiest machine."""
         hosts = self._run.manifest.hosts
         if not hosts:
-            return None
+            return 0, 1
         parties = math.ceil(self.case.parties / len(hosts))
         cores = min(host.cores for host in hosts)
         if used := [
@@ -119,6 +124,19 @@ class CaseResult:
                 (sum(each.machine == host.machine for each in used), host.cores) for host in used
             ]
             parties, cores = max(loads, key=lambda load: load[0] / load[1])
+        return parties, cores
+
+    @property
+    def sharing(self) -> float:
+        """The most that shared cores can have stretched a time. Clients compete for them too."""
+        parties, cores = self._load
+        others = len(self.case.roles) - self.case.parties
+        return (parties + others) * self.case.threads / cores if self.crowding else 1.0
+
+    @property
+    def crowding(self) -> str | None:
+        """Says so if the parties' threads outnumbered the cores of some machine."""
+        parties, cores = self._load
         if parties * self.case.threads <= cores:
             return None
         who = wording.count(parties, "party", "parties")
@@ -154,6 +172,14 @@ class CaseResult:
         ]
         return "the link was out of tolerance" + (f": {problems[-1]}" if problems else "")
 
+    @property
+    def drift(self) -> str | None:
+        """Says so if the link, in tolerance before the case, was not after it."""
+        for link in self._run.manifest.links:
+            if link.ok and link.problem_after and self.case.id in link.cases:
+                return f"afterwards, {link.problem_after}"
+        return None
+
     @cached_property
     def mixture(self) -> str | None:
         """Says so if the repetitions did not all run on the same kernels."""
@@ -172,7 +198,7 @@ class CaseResult:
     def notes(self) -> list[str]:
         """All that a reader must know about the samples."""
         machine = [self.crowding, self.packing, self.shaping, self.link_problem, self.mixture]
-        return [note for note in machine if note] + self.caveats
+        return [note for note in (*machine, self.drift) if note] + self.caveats
 
     @property
     def caveats(self) -> list[str]:
@@ -192,26 +218,55 @@ class CaseResult:
         }
 
     @cached_property
+    def _units(self) -> dict[str, str]:
+        declared = {each.name: each.unit for each in self.task.metrics} if self.task else {}
+        return declared | self.experiment.units
+
+    def unit_of(self, name: str) -> str:
+        return self._units.get(name, "") if name in self.own_metrics else _cost_unit(name)
+
+    @cached_property
     def metrics(self) -> list[MetricResult]:
         """The task's own metrics, then the cost of the timed phases."""
-        declared = {each.name: each.unit for each in self.task.metrics} if self.task else {}
-        units = declared | self.experiment.units
         names = self._timed[0] if self.samples else {}
         return [
-            MetricResult(
-                name,
-                units.get(name, "") if name in self.own_metrics else _cost_unit(name),
-                estimate(self.values(name)),
-            )
-            for name in dict.fromkeys([*(name for name in units if name in names), *names])
+            MetricResult(name, self.unit_of(name), _estimate(self.values(name), self.unit_of(name)))
+            for name in dict.fromkeys([*(name for name in self._units if name in names), *names])
         ]
 
     def values(self, metric: str) -> list[float]:
         """One of `metrics`, in each repetition."""
         return [values[metric] for values in self._timed]
 
+    def _busy_share(self, repetition: Repetition, phases: list[str] | None) -> float:
+        """The busiest party's CPU seconds on each thread, over the seconds on the clock."""
+        busiest = max(
+            sum(p.cpu_seconds for p in record.phases if (p.name in phases if phases else p.timed))
+            for record in repetition.records
+            if record.role == PARTY_ROLE
+        )
+        seconds = self._values(repetition, phases)["seconds"]
+        return busiest / self.case.threads / seconds if seconds > 0 else 0.0
+
+    def in_cpu_time(self, measure: Measure) -> Estimate | None:
+        """A time or rate as it would be if the busiest party never waited. None for any other."""
+        unit = self.unit_of(measure.metric)
+        if not (is_time(unit) or is_rate(unit)) or not all(each.records for each in self.samples):
+            return None
+        if "cpu" in measure.metric:
+            return self.measure(measure)
+        shares = [self._busy_share(each, measure.phases) for each in self.samples]
+        if min(shares) <= 0:
+            return None
+        power = 1 if is_time(unit) else -1
+        pairs = zip(self._scaled(measure), shares, strict=True)
+        return _estimate([value * share**power for value, share in pairs], unit)
+
     def measure(self, measure: Measure) -> Estimate:
         """The measure's metric, scaled. The case must have samples."""
+        return _estimate(self._scaled(measure), self.unit_of(measure.metric))
+
+    def _scaled(self, measure: Measure) -> list[float]:
         try:
             rows = self._timed
             if measure.phases:
@@ -233,4 +288,4 @@ class CaseResult:
         ]
         if not all(map(math.isfinite, scaled)):
             raise MissingMetricError(f"{name} is too large for a number once it is scaled")
-        return estimate(scaled)
+        return scaled

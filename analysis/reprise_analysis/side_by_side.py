@@ -239,7 +239,7 @@ def _sections(runs: Sequence[_Run], files: dict[str, bytes]) -> list[Section]:
         for each in own:
             inside = [*([] if charts else drawn(each)), _measurements(each, runs)]
             blocks.append(Fold(f"Measurements of {each.name}", inside))
-        sections.append(Section(f"paper-{name}", paper.title, blocks, paper.authors))
+        sections.append(Section(f"paper-{name}", paper.title, blocks, paper.authors, name))
     for name, each in experiments.items():
         blocks = [*drawn(each), _measurements(each, runs)]
         sections.append(Section(f"own-{file_stem(name)}", f"Your experiment: {name}", blocks))
@@ -254,7 +254,7 @@ def write_side_by_side(folders: Sequence[Path], out: Path) -> None:
     files: dict[str, bytes] = {}
     document = Document(
         f"Reprise report: {len(runs)} runs side by side",
-        "Means ± their 95% confidence intervals. Sizes carry over between machines, speeds do not.",
+        "Means with 95% confidence intervals. Sizes carry over between machines, speeds do not.",
         [_setups(runs)],
         [*_sections(runs, files), overview.key_section()],
     )

@@ -52,10 +52,17 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def mean_and_interval(value: Estimate) -> str:
-    """The interval to two significant digits, and the mean to the same place."""
+    """The interval to two significant digits, and the mean to the same place.
+
+    An interval that is uneven at that place is given by its two ends.
+    """
     half = value.half_width
     if not half or half < abs(value.mean) * 1e-4:
         return number(value.mean, 6 if half == 0 else 4)
+    low, high = value.span
+    if number(value.mean - low, 2) != number(half, 2):
+        digits = max(3, 2 + _magnitude(value.mean) - _magnitude(min(half, abs(value.mean))))
+        return f"{number(value.mean, digits)} ({number(low, digits)} to {number(high, digits)})"
     if _needs_exponent(value.mean) or _needs_exponent(half):
         return f"{number(value.mean)} ± {number(half, 2)}"
     divisor, word = _in_words(value.mean)
@@ -84,6 +91,11 @@ def settings(values: Mapping[str, OptionValue], separator: str = " ") -> str:
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{amount} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listed(words: list[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def sentence(text: str) -> str:

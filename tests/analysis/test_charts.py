@@ -40,6 +40,12 @@ def test_printed_points_formulas_and_ours_share_a_plot(lab):
     assert all(words in footnotes for words in ("Toy CPU", "abacus", "(wan) was emulated"))
 
 
+def test_a_parameter_that_keeps_step_with_x_does_not_split_the_line(lab):
+    for threads in (1, 2, 4):
+        lab.case([threads] * 2, threads=threads, count=100 * threads)
+    assert points(chart(lab)) == {"Ours": [(1, 1), (2, 2), (4, 4)]}
+
+
 def test_one_metric_against_another(lab):
     lab.case([10, 10], threads=1)
     lab.case([20, 20], threads=2)

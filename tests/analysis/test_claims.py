@@ -77,12 +77,24 @@ def test_ratios(lab, top, status):
     assert finding.summary.startswith(f"{top // 100} times")
 
 
-def test_shared_cores_can_support_a_speed_but_not_refute_it(lab):
+@pytest.mark.parametrize(
+    ("limit", "busy", "status", "reason"),
+    [
+        (50, 0.5, "holds", "3 parties shared 2 cores"),
+        (120, 0.5, "undecided", "may be due to shared cores"),
+        (120, 0.9, "fails", "CPU seconds too"),
+        (160, 0.1, "fails", "larger than shared cores can explain"),
+    ],
+)
+def test_a_speed_fails_on_shared_cores_if_they_cannot_be_why(lab, limit, busy, status, reason):
     lab.manifest.hosts[0].cores = 2
     lab.case([100, 100])
-    assert decide(claim(at_least=50), lab.evidence).status == "holds"
-    assert decide(claim(at_least=500), lab.evidence).status == "undecided"
-    assert decide(claim(at_least=500, kind="size"), lab.evidence).status == "fails"
+    for record in (record for each in lab.repetitions for record in each.records):
+        record.phases[1].cpu_seconds *= busy
+    finding = decide(claim(at_least=limit), lab.evidence)
+    assert finding.status == status
+    assert reason in finding.reasons[0]
+    assert decide(claim(at_least=120, kind="size"), lab.evidence).status == "fails"
 
 
 def test_other_options_and_smoke_decide_nothing(lab):

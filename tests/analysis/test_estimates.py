@@ -20,6 +20,26 @@ def test_the_interval_covers_the_true_mean_19_times_in_20():
     assert 0.935 < sum(low <= 10 <= high for low, high in spans) / 2000 < 0.965
 
 
+def test_a_times_interval_is_a_factor_to_either_side():
+    value = estimate([1, 10, 100], logarithmic=True)
+    # The logarithms deviate by one decade, and tables give t = 4.303 for two degrees of freedom.
+    factor = 10 ** (4.303 / math.sqrt(3))
+    assert value.span == pytest.approx((37 / factor, 37 * factor), rel=1e-3)
+    assert estimate([1, 10, 100]).low == 0
+    assert estimate([-1, 10, 100], logarithmic=True).low < 0
+
+
+def test_a_times_interval_covers_the_true_mean_19_times_in_20():
+    noise, truth = random.Random(1), math.exp(0.3**2 / 2)
+    samples = [[noise.lognormvariate(0, 0.3) for _ in range(3)] for _ in range(2000)]
+    spans = [estimate(each, logarithmic=True).span for each in samples]
+    assert 0.935 < sum(low <= truth <= high for low, high in spans) / 2000 < 0.965
+
+
+def test_an_uneven_interval_is_printed_as_its_ends():
+    assert wording.mean_and_interval(Estimate(3, 2.5, 1.25, 5)) == "2.5 (1.25 to 5)"
+
+
 def test_one_sample_has_no_interval_and_equal_samples_an_exact_one():
     assert estimate([7]) == Estimate(1, 7, None, None)
     assert estimate([0.1] * 3) == Estimate(3, 0.1, 0.1, 0.1)

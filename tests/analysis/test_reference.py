@@ -6,6 +6,9 @@ import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from reprise_analysis.evidence import Evidence
+from reprise_analysis.findings import examine
+from reprise_analysis.models.run import load_run
 from support.runs import rows
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,17 +33,22 @@ def test_the_readme_quotes_the_run():
     assert script["table"]() in (ROOT / "README.md").read_text()
 
 
-def test_the_findings_name_every_figure_that_is_worse_and_every_size_that_is_off():
+def test_the_findings_name_every_figure_that_is_worse_or_different():
     named = re.findall(r"`([^`\s]+)`", (ROOT / "docs/findings.md").read_text())
-    kinds = {
-        row["id"]: row["kind"]
-        for path in ROOT.glob("experiments/*/figures.csv")
-        for row in rows(path)
-    }
-    misses = [
-        row["id"]
-        for row in rows(REFERENCE / "figures.csv")
-        if row["verdict"] == "worse" or (row["verdict"], kinds[row["id"]]) == ("better", "size")
-    ]
+    figures = rows(REFERENCE / "figures.csv")
+    misses = [row["id"] for row in figures if row["verdict"] in ("worse", "different")]
     assert misses
     assert not [miss for miss in misses if not any(fnmatchcase(miss, glob) for glob in named)]
+
+
+def test_no_interval_reaches_below_zero():
+    values = rows(REFERENCE / "figures.csv")
+    assert min(float(row["ci_low"]) for row in values if row["ci_low"]) >= 0
+
+
+def test_every_miss_has_a_cause_in_todays_papers(papers):
+    run = load_run(REFERENCE)
+    for paper in papers:
+        for each in examine(paper, Evidence(run)).figures:
+            assert each.cause or each.verdict not in ("worse", "different"), each.figure.id
+            assert each.figure.cause or not each.figure.different, each.figure.id

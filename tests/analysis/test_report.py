@@ -2,6 +2,9 @@ import csv
 import html
 import re
 import sys
+from base64 import b64encode
+from hashlib import sha256
+from math import exp
 from statistics import mean
 from xml.etree import ElementTree
 
@@ -74,10 +77,10 @@ def test_figures_csv(report):
     figures = rows(report[0] / "figures.csv")
     assert len(figures) == 3 + 217
     assert ",".join(figures[0]) == (
-        "id,paper_value,unit,measured,ci_low,ci_high,ratio,basis,verdict,reason,command"
+        "id,paper_value,unit,measured,ci_low,ci_high,ratio,basis,verdict,reason,command,cause"
     )
     assert [figures[0][key] for key in ("measured", "ratio", "verdict")] == ["200", "2", "better"]
-    assert float(figures[0]["ci_high"]) == pytest.approx(200 + 4.303 / 3**0.5, abs=1e-3)
+    assert float(figures[0]["ci_high"]) == pytest.approx(200 * exp(4.303 / 3**0.5 / 200), abs=1e-3)
     assert figures[2]["basis"] == "analytic"
     for row in (figures[1], *figures[3:]):
         assert (row["verdict"], row["basis"], row["measured"]) == ("not-run", "none", "")
@@ -102,7 +105,7 @@ def test_the_page_labels_its_numbers(report, name):
     labels += ["bytes, total of all parties", "analytic: counted", "unverified"]
     for label in labels:
         assert label in html.unescape(page)
-    assert "<script" not in page
+    assert "<script>x" not in page
 
 
 def test_the_page_is_self_contained_and_brief_about_unmeasured_papers(report):
@@ -113,11 +116,28 @@ def test_the_page_is_self_contained_and_brief_about_unmeasured_papers(report):
     assert "Table 3" not in page
 
 
+def test_the_page_opens_with_the_picture_and_leads_to_every_figure(report):
+    page = (report[0] / "report.html").read_text()
+    assert page.index("Every figure, ours over the paper") < page.index("<table")
+    assert "1 figure is better on this machine (Table 1). But 1 figure is worse" in page
+    anchors = set(re.findall(r' id="([^"]*)"', page))
+    assert {"figures", "figure-toy.rate", "figure-toy.many", "figure-toy.bytes"} <= anchors
+    assert set(re.findall(r'href="#([^"]*)"', page)) <= anchors
+    assert "reprise run toy.rate --profile quick" in page
+    assert "no cause is given" in page
+
+
+def test_the_pages_policy_allows_its_one_script(report):
+    page = (report[0] / "report.html").read_text()
+    (script,) = re.findall(r"<script>(.*?)</script>", page, re.DOTALL)
+    assert f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" in html.unescape(page)
+
+
 def test_files_have_safe_names_and_plots_keep_names_as_text(report):
     folder, _ = report
     paths = [*(folder / "plots").iterdir(), *(folder / "tables").iterdir()]
     assert all(re.fullmatch(r"[a-z0-9][a-z0-9-]*\.(svg|pdf|tex)", path.name) for path in paths)
-    assert len(list(folder.glob("plots/*.svg"))) == 2
+    assert len(list(folder.glob("plots/*.svg"))) == 3
     assert (folder / "plots/toy-p1.pdf").read_bytes().startswith(b"%PDF")
     picture = (folder / "plots/toy-p1.svg").read_text()
     assert r"$\frac{$" in picture

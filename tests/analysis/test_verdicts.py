@@ -21,7 +21,7 @@ BOUND = {"better": "lower", "bound": True}
         (SIZE, 110, "match"),
         (SIZE, 110.1, "worse"),
         (SIZE, 90, "match"),
-        (SIZE, 89.9, "better"),
+        (SIZE, 89.9, "different"),
         (ACCURACY, 98.1, "match"),
         (ACCURACY, 98.7, "match"),
         (ACCURACY, 98.09, "worse"),
@@ -33,6 +33,71 @@ BOUND = {"better": "lower", "bound": True}
 )
 def test_tolerances(lab, changes, measured, verdict):
     assert compare(lab.figure(**changes), measured) == verdict
+
+
+def test_the_speeds_of_work_with_a_smaller_size_are_different_too(lab):
+    lab.case([200, 200], threads=1)
+    lab.case([200, 200], threads=2)
+    traffic = {"metric": "bytes_sent", "scope": "total", "value": 12000, "judged_value": 12000}
+    figures = [
+        lab.figure(id="size", cause="half the gates", phases=["protocol"], **SIZE, **traffic),
+        lab.figure(id="same-case"),
+        lab.figure(id="other-phase", phases=["input"]),
+        lab.figure(id="other-case", case={"threads": 2}),
+    ]
+    findings = examine(lab.paper(figures=figures), lab.evidence)
+    assert [(each.verdict, each.explanation) for each in findings.figures] == [
+        ("different", "half the gates"),
+        ("different", "half the gates"),
+        ("better", ""),
+        ("better", ""),
+    ]
+    assert "2 better, 0 worse, 2 different" in findings.headline
+
+
+@pytest.mark.parametrize(
+    ("changes", "rate", "verdict", "explanation"),
+    [
+        ({"different": True, "cause": "fewer keys"}, 100, "different", "fewer keys"),
+        ({"different": True}, 500, "different", "no cause is given"),
+        ({"cause": "a slow hash"}, 10, "worse", "a slow hash"),
+        ({"cause": "a slow hash"}, 100, "match", ""),
+        ({}, 10, "worse", "no cause is given"),
+    ],
+)
+def test_a_miss_has_its_cause_and_other_work_never_matches(
+    lab, changes, rate, verdict, explanation
+):
+    lab.case([rate, rate])
+    judged = judge(lab.figure(**changes), lab.evidence)
+    assert (judged.verdict, judged.explanation) == (verdict, explanation)
+
+
+def test_an_aside_is_shown_and_not_judged(lab):
+    lab.case([100, 100], batch=8, mode="fast")
+    lab.case([7, 7], batch=8, mode="safe")
+    asides = [
+        {"figures": "toy.*", "label": mode, "experiment": "toy.sweep", "case": {"mode": mode}}
+        for mode in ("safe", "absent")
+    ]
+    paper = lab.paper(figures=[lab.figure(case={"mode": "fast"})], asides=asides)
+    (judged,) = examine(paper, lab.evidence).figures
+    assert (judged.verdict, judged.asides) == ("match", ("safe: 7", "absent: not run"))
+
+
+def test_the_hosts_own_link_stands_for_an_assumed_one(lab):
+    lab.case([100, 100])
+    figure = lab.figure(pins={"net": "lan"})
+    assert judge(figure, lab.evidence).verdict == "not-comparable"
+    lab.plan.experiments[0].own_link_is = "lan"
+    assert judge(figure, lab.evidence).verdict == "match"
+
+
+def test_a_link_that_drifted_is_noted(lab):
+    case = lab.case([100, 100], net="wan")
+    after = {"cases": [case.id], "problem_after": "31 ms"}
+    lab.manifest.links = [LinkMeasurement(net="wan", parties=3, shaping="emulated", **after)]
+    assert "afterwards, 31 ms" in judge(lab.figure(), lab.evidence).reasons
 
 
 def test_a_misprint_is_judged_by_its_correction(lab):

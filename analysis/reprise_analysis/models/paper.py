@@ -76,6 +76,8 @@ class Figure(Measure):
     better: Literal["higher", "lower"] | None = None
     judged_value: Positive | None = None
     bound: bool = False
+    different: bool = False
+    cause: str = ""
     note: str = ""
     model: str = ""
 
@@ -111,6 +113,7 @@ class Claim(_Strict):
     over: str | None = None
     values: list[Setting] = []
     within: Positive | None = None
+    note: str = ""
 
     @model_validator(mode="after")
     def _has_what_its_test_needs(self) -> Self:
@@ -132,6 +135,24 @@ class Claim(_Strict):
             [side.model_copy(update={"case": side.case | at}) for side in sides]
             for at in ([{self.over: value} for value in self.values] if self.over else [{}])
         ]
+
+
+class Aside(_Strict):
+    """A second value of ours for each of a glob of `figures`, from another case. Never judged."""
+
+    figures: str
+    label: str
+    experiment: str
+    case: dict[str, Setting] = {}
+    # Only for figures whose own case has these values.
+    when: dict[str, Setting] = {}
+
+    def applies_to(self, figure: Figure) -> bool:
+        return fnmatchcase(figure.id, self.figures) and self.when.items() <= figure.case.items()
+
+    def measure_for(self, figure: Figure) -> Measure:
+        changes = {"experiment": self.experiment, "case": figure.case | self.case}
+        return figure.model_copy(update=changes)
 
 
 class Heading(_Strict):
@@ -247,6 +268,7 @@ class Paper(_Strict):
     notes: list[str] = []
     figures: list[Figure] = []
     claims: list[Claim] = []
+    asides: list[Aside] = []
     tables: list[Table] = []
     plots: list[Plot] = []
     baselines: list[Baseline] = []
@@ -266,6 +288,9 @@ class Paper(_Strict):
             for line in (*cells, *zip(*cells, strict=True)):
                 if not any(self.matching(name) for name in line):
                     raise ValueError(f"table {table.id}: there is no figure {line[0]!r}")
+        for aside in self.asides:
+            if not any(map(aside.applies_to, self.figures)):
+                raise ValueError(f"aside {aside.label!r}: no figure matches {aside.figures!r}")
         for plot in self.plots:
             if plot.bars and not self.matching(plot.bars):
                 raise ValueError(f"plot {plot.id}: no figure matches {plot.bars!r}")

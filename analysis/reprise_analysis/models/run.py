@@ -59,6 +59,8 @@ class Experiment(BaseModel):
     patterns: dict[str, str] = {}
     # What differs between repetitions, and so is not compared exactly.
     varies: list[str] = []
+    # The link that the hosts' own stands for, where a local run would emulate it.
+    own_link_is: str | None = None
     # Why the experiment has no cases in this run.
     not_run: str | None = None
 
@@ -176,6 +178,10 @@ class LinkMeasurement(BaseModel):
     ok: bool = True
     # What was off, when not `ok`.
     problem: str | None = None
+    # The ids of the cases that ran on it, and the link as it was after them.
+    cases: list[str] = []
+    pairs_after: list[PairMeasurement] = []
+    problem_after: str | None = None
 
 
 class Manifest(BaseModel):

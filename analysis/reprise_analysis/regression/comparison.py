@@ -10,7 +10,7 @@ from reprise_analysis.models.party import as_typed, is_same
 from reprise_analysis.models.run import TIME_WAS_UP, Run
 from reprise_analysis.regression.samples import Samples, samples_of
 from reprise_analysis.regression.significance import FEWEST_SAMPLES, LOOKS, Trend, shift, trend
-from reprise_analysis.regression.units import is_rate, is_time
+from reprise_analysis.units import is_rate, is_time
 
 Verdict = Trend | Literal["failed", "not-compared"]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from reprise_analysis.models.party import Options, Record
 from reprise_analysis.models.run import Run
-from reprise_analysis.regression.units import is_rate, is_time
 from reprise_analysis.results import CaseResult
 from reprise_analysis.summary import summarize
+from reprise_analysis.units import is_rate, is_time
 
 # Handshakes and barriers, which are the harness's cost and not the protocol's.
 _SYNC = "sync"

@@ -14,7 +14,9 @@ from reprise_analysis.verdicts import Judgement
 Value = str | float | None
 
 _RESULT_HEADER = "experiment,parameters,metric,unit,n,mean,ci_low,ci_high,verified"
-_FIGURE_HEADER = "id,paper_value,unit,measured,ci_low,ci_high,ratio,basis,verdict,reason,command"
+_FIGURE_HEADER = (
+    "id,paper_value,unit,measured,ci_low,ci_high,ratio,basis,verdict,reason,command,cause"
+)
 
 
 def _cell(value: Value) -> str:
@@ -76,8 +78,9 @@ def figures_csv(judgements: list[Judgement]) -> str:
             each.ratio,
             each.basis,
             each.verdict,
-            "; ".join(each.reasons),
+            "; ".join([*each.reasons, *each.asides]),
             each.command,
+            each.cause,
         ]
         for each in judgements
     ]

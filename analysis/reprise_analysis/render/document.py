@@ -13,8 +13,10 @@ class Cell:
     badge: str = ""
     # The numbers of the table's notes that apply.
     marks: tuple[int, ...] = ()
-    # The id of a section to link to.
+    # The id of a section or a row to link to.
     anchor: str = ""
+    # What a reader may copy and type.
+    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     # The stem of its file in tables/, if it has one.
     file: str = ""
+    # The id of each row, in a table that can be filtered and linked into.
+    row_ids: list[str] = field(default_factory=list)
 
     @property
     def leaves(self) -> list[tuple[Column, str]]:
@@ -88,6 +92,8 @@ class Section:
     title: str
     blocks: list[Block]
     subtitle: str = ""
+    # Its name in the table of contents, if the title is too long for that.
+    short: str = ""
 
 
 @dataclass(frozen=True)

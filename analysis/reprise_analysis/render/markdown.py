@@ -28,6 +28,7 @@ def escape(text: str) -> str:
 def _cell(cell: Cell) -> str:
     parts = [escape(cell.text), cell.badge and f"**{cell.badge}**"]
     parts.append(cell.detail and f"({escape(cell.detail)})")
+    parts.append(cell.code and f"<code>{escape(cell.code)}</code>")
     marks = f"<sup>({','.join(map(str, cell.marks))})</sup>" if cell.marks else ""
     return " ".join(part for part in parts if part) + marks
 

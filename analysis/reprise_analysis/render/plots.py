@@ -4,6 +4,7 @@ import io
 import itertools
 import textwrap
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import Bbox
 
@@ -28,7 +31,6 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "reprise",
     # Text stays text: outlines of its letters would be most of each file.
     "svg.fonttype": "none",
-    "pdf.fonttype": 42,
     # An SVG repeats this list at every label, and the default one is long.
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     "font.size": 10,
@@ -40,8 +42,10 @@ _STYLE: dict[Any, Any] = {
 _QUIET = "#5b6675"
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 _OUR_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-_PAPER_COLOURS = ("#444c57", "#98a1ad")
+_PAPER_COLOURS = ("#1c2430", "#98a1ad", "#a0722d")
 _OUR_MARKERS = "oD^vP<>"
+# In inches.
+_WIDTH, _AXES_HEIGHT, _LINE = 6.2, 3.0, 0.165
 _MOST_TICKS = 10
 _LONGEST_LABEL = 70
 
@@ -53,12 +57,19 @@ class Drawing:
 
 
 def draw(chart: Chart) -> Drawing:
+    return drawing_of(lambda: compose(chart))
+
+
+def drawing_of(make: Callable[[], Figure]) -> Drawing:
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         # A name in a script that the font lacks is drawn as boxes; the tables still show it.
         warnings.filterwarnings("ignore", message="Glyph .* missing from")
-        figure = compose(chart)
+        figure = make()
         svg, pdf = io.BytesIO(), io.BytesIO()
         figure.savefig(svg, format="svg", metadata={"Date": None})
+        # Outlines, since publishers refuse Type 3 fonts and any other is slow to embed.
+        for text in figure.findobj(Text):
+            text.set_path_effects([Normal()])
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return Drawing(svg.getvalue(), pdf.getvalue())
 
@@ -66,36 +77,58 @@ def draw(chart: Chart) -> Drawing:
 def compose(chart: Chart) -> Figure:
     plot = chart.plot
     footnotes = [line for note in chart.footnotes for line in textwrap.wrap(one_line(note), 104)]
-    footer = 0.14 * len(footnotes) + 0.08
-    height = 4.2 + 0.2 * (len(chart.series) // 2) + footer
-    figure = Figure(figsize=(6.2, height))
-    figure.set_layout_engine("constrained")
-    rows = figure.add_gridspec(2, 1, height_ratios=[height - footer, footer])
-    body, foot = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
-    foot.text(0.01, 0.05, "\n".join(footnotes), fontsize=7.5, color=_QUIET, va="bottom")
-
-    axes = body.add_subplot()
-    axes.set_title(_label(plot.title, 58), loc="left", fontsize=11, fontweight="bold", pad=10)
+    figure = Figure()
+    axes = figure.add_axes((0, 0, 1, 1))
+    # A given height spares matplotlib from measuring every label to place the title.
+    axes.set_title(_label(plot.title, 58), loc="left", fontsize=12, y=1, pad=10)
     axes.set_xlabel(_label(plot.x.label))
     axes.set_ylabel(_label(plot.y.label, 44))
     axes.grid(axis="y")
     as_bars = chart.has_bars
     legend = _bars(axes, chart) if as_bars else _lines(axes, chart)
     _scale_y(axes, chart, as_bars)
-    body.legend(
-        [handle for handle, _ in legend],
-        [_label(text, 36) for _, text in legend],
-        loc="outside lower center",
+    _lay_out(figure, axes, [(handle, _label(text, 36)) for handle, text in legend], footnotes)
+    if not as_bars:
+        _label_points(axes, chart)
+    return figure
+
+
+def _height(text: str) -> float:
+    return _LINE * len(text.splitlines())
+
+
+def _lay_out(
+    figure: Figure, axes: Axes, legend: list[tuple[Artist, str]], footnotes: list[str]
+) -> None:
+    """Stacks the parts by their lines of text, in inches. A layout engine is slow."""
+    handles, labels = zip(*legend, strict=True)
+    middle = (len(labels) + 1) // 2
+    footer = 0.14 * len(footnotes) + 0.1
+    key = max(
+        sum(_height(each) + 0.06 for each in half) for half in (labels[:middle], labels[middle:])
+    )
+    ticks = max((_height(label.get_text()) for label in axes.get_xticklabels()), default=0)
+    bottom = footer + key + ticks + _height(axes.get_xlabel()) + 0.35
+    low, high = axes.get_ylim()
+    digits = max((len(_tick(y)) for y in axes.get_yticks() if low <= y <= high), default=0)
+    left = _height(axes.get_ylabel()) + 0.088 * digits + 0.25
+    height = bottom + _AXES_HEIGHT + 1.25 * _height(axes.get_title("left")) + 0.2
+
+    figure.set_size_inches(_WIDTH, height)
+    axes.set_position(
+        (left / _WIDTH, bottom / height, 1 - (left + 0.3) / _WIDTH, _AXES_HEIGHT / height)
+    )
+    anchor = (0.5, footer / height)
+    figure.legend(
+        handles,
+        labels,
+        loc="lower center",
+        bbox_to_anchor=anchor,
         ncols=2,
         frameon=False,
         fontsize=9,
     )
-    # Lay out once: the labels need final positions, and both formats then share them.
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
-    if not as_bars:
-        _label_points(axes, chart)
-    return figure
+    figure.text(0.01, 0.05 / height, "\n".join(footnotes), fontsize=7.5, color=_QUIET, va="bottom")
 
 
 def _label(text: str, width: int = 60) -> str:
@@ -174,7 +207,7 @@ def _bars(axes: Axes, chart: Chart) -> list[tuple[Artist, str]]:
             _whiskers(axes, [x], [point], "black")
             axes.annotate(
                 wording.number(point.y.mean, 3),
-                (x, point.y.span[1]),
+                (x, min(point.y.span[1], 1.5 * abs(point.y.mean))),
                 xytext=(0, 3),
                 textcoords="offset points",
                 ha="center",
@@ -191,8 +224,8 @@ def _tick(value: float, _position: int | None = None) -> str:
     return wording.number(value / 1e6) + " million" if 1e6 <= value < 1e9 else wording.number(value)
 
 
-def _log_ticks(axis: Axis, low: float, high: float) -> None:
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+def _log_ticks(axis: Axis, low: float, high: float, between: tuple[int, ...] = (1, 2, 5)) -> None:
+    axis.set_major_locator(LogLocator(subs=between if high < 300 * low else (1,)))
     axis.set_minor_formatter(NullFormatter())
 
 
@@ -201,7 +234,8 @@ def _scale_x(axes: Axes, chart: Chart) -> None:
     if chart.plot.x.log and xs[0] > 0:
         axes.set_xscale("log")
         axes.set_xlabel(f"{axes.get_xlabel()}, log scale")
-        _log_ticks(axes.xaxis, xs[0], xs[-1])
+        # Side by side, long numbers need more room.
+        _log_ticks(axes.xaxis, xs[0], xs[-1], (1, 3))
     elif chart.plot.x.metric:
         axes.set_xlim(min(0, xs[0]), axes.get_xlim()[1] * 1.08)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
@@ -218,6 +252,8 @@ def _scale_x(axes: Axes, chart: Chart) -> None:
 def _scale_y(axes: Axes, chart: Chart, as_bars: bool) -> None:
     values = [point.y for each in chart.series for point in each.points]
     low, high = min(each.mean for each in values), max(each.span[1] for each in values)
+    # The interval of two samples can be so wide that it would flatten all else.
+    high = min(high, max(abs(each.mean) for each in values) * 1.5)
     if chart.plot.y.log and low > 0:
         axes.set_yscale("log")
         axes.set_ylabel(f"{axes.get_ylabel()}, log scale")

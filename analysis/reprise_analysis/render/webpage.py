@@ -1,6 +1,7 @@
-"""The report as one HTML page that loads nothing and runs no script."""
+"""The report as one HTML page that loads nothing. Its one script only filters a table."""
 
 import base64
+import hashlib
 import io
 from importlib.resources import files
 
@@ -17,7 +18,10 @@ def html_page(document: Document) -> bytes:
     environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
     template = environment.from_string((folder / "report.html.j2").read_text(encoding="utf-8"))
     style = (folder / "report.css").read_text(encoding="utf-8")
+    script = (folder / "filter.js").read_text(encoding="utf-8")
+    digest = hashlib.sha256(script.encode()).digest()
     # Joining the pieces as text would hold each of them until the end.
     page = io.BytesIO()
-    template.stream(document=document, style=style).dump(page, "utf-8", "replace")
+    stream = template.stream(document=document, style=style, script=script, digest=digest)
+    stream.dump(page, "utf-8", "replace")
     return page.getvalue()

@@ -63,7 +63,7 @@ def _description(experiment: Experiment, results: list[CaseResult]) -> list[tupl
 
 def _grid(experiment: Experiment, results: list[CaseResult]) -> Grid:
     grid = Grid(experiment.name, [Column("Metric"), Column("Unit")])
-    grid.caption = "Measured means ± their 95% confidence intervals."
+    grid.caption = "Means with their 95% confidence intervals."
     counts = [Cell("Repetitions"), Cell()]
     for result in results:
         label = wording.settings(result.case.parameters, ", ") or "Value"

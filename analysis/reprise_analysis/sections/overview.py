@@ -61,10 +61,14 @@ def alerts(evidence: Evidence, failures: list[str]) -> list[Block]:
             f"This run set {wording.settings(plan.overrides, ', ')}. "
             "A figure for which the paper fixes another value is not comparable."
         )
+    misses: dict[str, list[str]] = {}
+    for link in evidence.run.manifest.links:
+        if not link.ok:
+            misses.setdefault(link.net, []).append(link.problem or "")
     texts += [
-        f"The link {link.net} was out of tolerance, so its times are not comparable: {link.problem}"
-        for link in evidence.run.manifest.links
-        if not link.ok
+        f"The link {net} was out of tolerance in {wording.count(len(problems), 'measurement')}, so "
+        f"the times that followed are not comparable: {problems[-1]}"
+        for net, problems in misses.items()
     ]
     texts += evidence.mixtures
     return [Text(text, alert=True) for text in texts]
@@ -97,7 +101,7 @@ def _range(values: list[float]) -> str:
 
 
 def _links(links: list[LinkMeasurement]) -> Grid:
-    sides = ("Wanted", "Measured")
+    sides = ("Wanted", "Before", "After")
     columns = [
         Column("Link"),
         Column("Shaping"),
@@ -105,14 +109,17 @@ def _links(links: list[LinkMeasurement]) -> Grid:
         Column("Round trip", "ms", numeric=True, parts=sides),
         Column("Bandwidth", "Mbit/s", numeric=True, parts=sides),
     ]
-    grid = Grid("Links", columns, caption="Measured before the sweep, one idle pair at a time.")
+    grid = Grid("Links", columns, caption="Measured around the cases, one idle pair at a time.")
     for link in links:
         problem = [] if link.ok else [f"out of tolerance after {link.tries} tries: {link.problem}"]
+        problem += [f"afterwards, {link.problem_after}"] if link.problem_after else []
         values = [
             [] if link.wanted_rtt_ms is None else [link.wanted_rtt_ms],
             [pair.rtt_ms for pair in link.pairs],
+            [pair.rtt_ms for pair in link.pairs_after],
             [] if link.wanted_bandwidth_mbit is None else [link.wanted_bandwidth_mbit],
             [pair.bandwidth_mbit for pair in link.pairs],
+            [pair.bandwidth_mbit for pair in link.pairs_after],
         ]
         row = [
             Cell(link.net, marks=grid.mark(problem)),
@@ -127,17 +134,20 @@ def key_section() -> Section:
     meanings = {
         "match": f"A size within {SIZE_TOLERANCE:.0%} of the paper's, a speed within a factor of "
         f"{SPEED_FACTOR}, or an accuracy within {ACCURACY_POINTS} points.",
-        "better": "Beyond that, in the good direction. For a speed, the machine may be the cause.",
+        "better": "A speed or accuracy beyond that, in the good direction. The machine may be why.",
         "worse": "Beyond that, in the bad direction.",
+        "different": "Not the work that the paper measured, and so no reproduction. A size that "
+        "is smaller than a match is always this, and so are the speeds of that work.",
         "shown": "Set beside the paper's value, and not judged.",
         "not-comparable": "Measured under conditions that forbid a verdict. A note says which.",
         "undecided": "A claim that lacks its cases, or whose interval straddles its limit.",
     }
     rows = [[Cell(badge=badge), Cell(text)] for badge, text in meanings.items()]
     method = (
-        "Intervals are Student's t over repetitions, each in fresh processes. A case with any "
+        "Intervals are Student's t over repetitions, each in fresh processes, and on a "
+        "logarithmic scale for times and rates. A case with any "
         "failed repetition gives no sample. Projected and analytic values say so, and are not "
-        "counted as measured. figures.csv has the command that reruns each figure."
+        "counted as measured."
     )
     blocks: list[Block] = [Grid("", [Column("Label"), Column("Meaning")], rows), Text(method)]
-    return Section("key", "How to read this report", blocks)
+    return Section("key", "How to read this report", blocks, short="Key")
