@@ -36,7 +36,7 @@ def table() -> str:
             f"[`{paper.name}`](docs/{paper.name}.md): {paper.authors}, *{paper.title}*",
             quantity,
             f"{wording.printed(lead.figure)} {unit}",
-            f"{wording.number(lead.value.mean, 3)} {unit}",
+            f"{wording.number(lead.value.mean, 3)} {unit} ({lead.verdict})",
             findings.headline.partition(": ")[2],
         ]
         lines.append(f"| {' | '.join(cells)} |")
