@@ -115,7 +115,7 @@ endif
 
 program: packages .venv/checkout
 	@$(call configure,release,-DREPRISE_TESTS=OFF)
-	@cmake --build build/release --target reprise-party
+	@cmake --build build/release --target reprise-party reprise-switch
 
 setup: .venv/run-installed program
 	@$(BIN)/python -m compileall -qq harness analysis || true # only so that `reprise` starts sooner

@@ -61,20 +61,22 @@ function(reprise_library target sources)
   endif()
 endfunction()
 
-# reprise_layer(NAME [EMULATED] [PARSERS pattern...] USES library... [TASKS_USE library...]).
+# reprise_layer(NAME [EMULATED] [INTERNAL] [PARSERS pattern...] USES library... [TASKS_USE library...]).
 # PARSERS names the tests of what reads the input of peers and users, which `make test` also runs
 # under the sanitizers. Every layer is built for aarch64, and EMULATED marks those whose tests are
-# quick enough under qemu.
+# quick enough under qemu. An INTERNAL one is not installed.
 function(reprise_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "EMULATED" "" "PARSERS;USES;TASKS_USE")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "EMULATED;INTERNAL" "" "PARSERS;USES;TASKS_USE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cc$")
-  list(FILTER sources EXCLUDE REGEX "_test\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cc$")
   file(GLOB_RECURSE tasks CONFIGURE_DEPENDS ${name}/tasks/*.cc)
   list(REMOVE_ITEM sources ${tasks} "")
   reprise_library(${name} "${sources}" ${layer_USES})
-  set_property(GLOBAL APPEND PROPERTY REPRISE_LIBRARIES ${name})
+  if(NOT layer_INTERNAL)
+    set_property(GLOBAL APPEND PROPERTY REPRISE_LIBRARIES ${name})
+  endif()
   set(tested ${name})
   if(tasks)
     reprise_library(${name}-tasks "${tasks}" ${name} task ${layer_TASKS_USE})

@@ -20,6 +20,9 @@ reprise_layer(circuit EMULATED PARSERS * USES core)
 reprise_layer(ot PARSERS *Refus* USES net circuit Sodium::sodium)
 reprise_layer(task PARSERS * USES net)
 
+# The link between isolated parties, which is a program of its own.
+reprise_layer(switch INTERNAL PARSERS * USES core)
+
 # The papers. None uses another.
 reprise_layer(araki EMULATED PARSERS *Refus* USES math net circuit)
 reprise_layer(kdc EMULATED PARSERS Enctype.Matches* USES araki ${CMAKE_DL_LIBS} TASKS_USE araki-tasks)
@@ -55,23 +58,28 @@ add_custom_command(
   DEPENDS ${all_sources} ${PROJECT_SOURCE_DIR}/cmake/source_id.cmake
   VERBATIM)
 # Objects, so that the tests can link a program of their own from them.
-add_library(party OBJECT EXCLUDE_FROM_ALL party/main.cc party/old_glibc.cc source_id.cc)
+add_library(party OBJECT EXCLUDE_FROM_ALL party/main.cc source_id.cc)
 target_link_libraries(party PUBLIC math-tasks araki-tasks kdc-tasks hss-tasks gmpfhe-tasks threshold-tasks leviosa-tasks)
 reprise_share_headers(party core)
 add_dependencies(party check-includes)
-if(REPRISE_STATIC_RUNTIME)
-  target_link_options(party INTERFACE -static-libstdc++ -static-libgcc)
-  # See party/old_glibc.cc.
-  target_link_options(
-    party INTERFACE LINKER:--wrap=arc4random,--wrap=_dl_find_object)
-endif()
 
 add_executable(reprise-party)
 target_link_libraries(reprise-party PRIVATE party)
+add_executable(reprise-switch switch/main.cc)
+target_link_libraries(reprise-switch PRIVATE switch)
+if(REPRISE_STATIC_RUNTIME)
+  foreach(program party reprise-switch)
+    # See party/old_glibc.cc.
+    target_sources(${program} PRIVATE party/old_glibc.cc)
+    target_link_options(${program} PUBLIC -static-libstdc++ -static-libgcc
+                        LINKER:--wrap=arc4random,--wrap=_dl_find_object)
+  endforeach()
+endif()
+
 if(SKBUILD)
-  install(TARGETS reprise-party DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS reprise-party reprise-switch DESTINATION ${SKBUILD_SCRIPTS_DIR})
 else()
-  install(TARGETS reprise-party DESTINATION bin COMPONENT program)
+  install(TARGETS reprise-party reprise-switch DESTINATION bin COMPONENT program)
   include(${PROJECT_SOURCE_DIR}/cmake/package.cmake)
 endif()
 

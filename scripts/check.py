@@ -28,6 +28,7 @@ TESTS_OF = {
     "impl/party/*": "faults harness/test_exec.py harness/test_usage.py",
     "impl/circuit/*": "araki/test_circuit.py",
     "impl/testing/*": "faults/test_wrong_answers.py threshold/test_cheating.py protocols",
+    "impl/switch/*": "isolation",
     "impl/math/*": "protocols",
     "impl/*/*": "{1}",
     "experiments/*": "analysis/test_papers.py harness/test_planning.py",

@@ -85,7 +85,7 @@ def own_chart(experiment: Experiment, metric: str, evidence: Evidence) -> Chart 
         parameters = list(results[0].case.parameters)
     if not parameters:
         return None
-    unit = experiment.units.get(metric, "")
+    unit = experiment.units.get(metric, "s" if metric.endswith("seconds") else "")
     plot = Plot(
         id="own",
         title=experiment.title or experiment.name,
@@ -93,10 +93,15 @@ def own_chart(experiment: Experiment, metric: str, evidence: Evidence) -> Chart 
         y=Axis(label=f"{metric} ({wording.unit(unit)})" if unit else metric),
     )
     measured = MeasuredSeries(label=experiment.name, experiment=experiment.name, metric=metric)
-    series = _lines(plot, measured, results, experiment.name)
+    series = _lines(plot, measured, results, experiment.label or experiment.name)
     host = [result for result in host if result.experiment.units.get(metric, unit) == unit]
-    series += _lines(plot, measured, host, experiment.plot_with or "")
+    series += _lines(plot, measured, host, _name_of(experiment.plot_with or "", evidence))
     return captioned(plot, series, evidence, None)
+
+
+def _name_of(name: str, evidence: Evidence) -> str:
+    experiment = evidence.run.plan.experiment(name)
+    return (experiment and experiment.label) or name
 
 
 def _fits_an_axis(point: Point) -> bool:
@@ -198,7 +203,8 @@ def _measured(plot: Plot, series: MeasuredSeries, evidence: Evidence) -> list[Se
         seen = [
             each for each in seen if isinstance(evidence.observe(across, each.result), Observed)
         ]
-    label = series.label if series.basis == "measured" else f"{series.label} ({series.basis})"
+    label = series.label or _name_of(series.experiment, evidence)
+    label += "" if series.basis == "measured" else f" ({series.basis})"
     return _lines(plot, series, [each.result for each in seen], label)
 
 
@@ -220,7 +226,7 @@ def _guests(plot: Plot, evidence: Evidence) -> list[Series]:
             if result.samples
             and result.case.has({k: v for k, v in series.case.items() if k in result.options})
         ]
-        found += _lines(plot, series, results, guest.name)
+        found += _lines(plot, series, results, guest.label or guest.name)
     return found
 
 

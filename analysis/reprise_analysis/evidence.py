@@ -43,6 +43,14 @@ class Evidence:
             if result.mixture
         ]
 
+    @property
+    def silences(self) -> list[str]:
+        return [
+            f"{result.label} gets no verdict: {result.link.silence}."
+            for result in self.results
+            if result.link.silence
+        ]
+
     def of(self, experiment: str) -> list[CaseResult]:
         return [result for result in self.results if result.case.experiment == experiment]
 
@@ -64,7 +72,7 @@ class Evidence:
 
     def observe_all(self, measure: Measure) -> list[Observed | Absent]:
         observations = [self.observe(measure, result) for result in self.cases(measure)]
-        return observations or [Absent(self._why_unplanned(measure))]
+        return observations or [Absent(self.why_unplanned(measure))]
 
     def observe_one(self, measure: Measure) -> Observed | Absent:
         first, *others = self.observe_all(measure)
@@ -72,7 +80,7 @@ class Evidence:
             return Absent(f"{len(others) + 1} cases of {measure.experiment} fit, and one must")
         return first
 
-    def _why_unplanned(self, measure: Measure) -> str:
+    def why_unplanned(self, measure: Measure) -> str:
         experiment = self.run.plan.experiment(measure.experiment)
         if experiment and experiment.not_run:
             return experiment.not_run
@@ -84,7 +92,7 @@ class Evidence:
         """Why this value cannot be held against the paper."""
         if self.run.plan.profile == "smoke":
             return [SMOKE, *differences(measure, result, kind)]
-        problem = result.time_problem if depends_on_machine(kind) else None
+        problem = result.time_problem if depends_on_machine(kind) else result.link.silence
         return differences(measure, result, kind) + ([problem] if problem else [])
 
 

@@ -10,16 +10,16 @@ from reprise_analysis.evidence import Evidence
 from reprise_analysis.findings import PaperFindings, examine
 from reprise_analysis.models.run import Experiment, RunFolderError, load_run
 from reprise_analysis.render.csv_files import figures_csv, results_csv
-from reprise_analysis.render.document import Block, Document, Picture, Section, Text
+from reprise_analysis.render.document import Block, Document, Grid, Picture, Section, Text
 from reprise_analysis.render.latex import latex_table
 from reprise_analysis.render.markdown import markdown_page
 from reprise_analysis.render.text import file_stem
 from reprise_analysis.render.webpage import html_page
 from reprise_analysis.sections import overview
+from reprise_analysis.sections.comparisons import comparison_grid, gaps
 from reprise_analysis.sections.figures import figures_section
 from reprise_analysis.sections.measurements import experiment_blocks
 from reprise_analysis.sections.papers import (
-    belongs_to,
     common_notes,
     paper_section,
     unmeasured_section,
@@ -28,7 +28,7 @@ from reprise_analysis.sections.summaries import summaries
 
 # A task may have dozens of metrics, and lists the important ones first.
 _MOST_OWN_PLOTS = 4
-_SUBFOLDERS = ("plots", "tables")
+_SUBFOLDERS = ("plots", "plots/bare", "tables")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Outcome:
     failed_cases: list[str]
     warnings: list[str] = field(default_factory=list)
     repetitions_left: int = 0
+    comparisons: list[Grid] = field(default_factory=list)
 
 
 def write_report(folder: Path) -> Outcome:
@@ -55,8 +56,8 @@ def write_report(folder: Path) -> Outcome:
     opening = _at_a_glance(papers, files) + overview.alerts(evidence, failures)
     if said:
         opening.append(Text(f"For every figure of this run: {wording.sentence('; '.join(said))}"))
-    if papers:
-        opening.append(overview.headline_table(papers, measured))
+    if judged := [findings for findings in papers if findings.paper.is_judged]:
+        opening.append(overview.headline_table(judged, measured))
     document = Document("Reprise report", overview.subtitle(evidence.run), opening, sections)
 
     texts = {
@@ -65,7 +66,13 @@ def write_report(folder: Path) -> Outcome:
     }
     save_document(folder, document, texts, files)
     left = sum(map(evidence.run.left, evidence.run.plan.cases))
-    return Outcome([paper.headline for paper in papers], failures, evidence.mixtures, left)
+    compared = [
+        (p.paper, each) for p in papers if p.paper.name in measured for each in p.paper.comparisons
+    ]
+    warnings = evidence.mixtures + evidence.silences
+    warnings += [gap for _, comparison in compared for gap in gaps(comparison, evidence)]
+    grids = [comparison_grid(paper, comparison, evidence) for paper, comparison in compared]
+    return Outcome([paper.headline for paper in judged], failures, warnings, left, grids)
 
 
 def save_document(
@@ -90,11 +97,12 @@ def _at_a_glance(papers: list[PaperFindings], files: dict[str, bytes]) -> list[B
     if not papers:
         return []
     # As in `picture`.
-    from reprise_analysis.render.plots import drawing_of
+    from reprise_analysis.render.plots import drawing_of, for_manuscript
     from reprise_analysis.render.ratios import compose_ratios
 
     drawing = drawing_of(lambda: compose_ratios(papers))
     files["plots/overview.svg"], files["plots/overview.pdf"] = drawing.svg, drawing.pdf
+    files["plots/bare/overview.pdf"] = for_manuscript(lambda: compose_ratios(papers, is_bare=True))
     caption = "A point is a figure. A better time lies to the left, and a better rate to the right."
     title = "Every figure, ours over the paper's"
     return [Picture(title, caption, "overview", drawing.svg), summaries(papers)]
@@ -109,7 +117,9 @@ def _sections(
     for findings in papers:
         paper = findings.paper
         charts = [chart for plot in paper.plots if (chart := paper_chart(plot, findings, evidence))]
-        ran = any(e.samples and belongs_to(e.experiment, paper) for e in evidence.results)
+        own = [each for each in evidence.results if each.experiment.belongs_to(paper)]
+        # With no figures, its section is the only place for the reasons why nothing ran.
+        ran = any(each.samples or not paper.figures for each in own)
         if charts or ran or any(each.value for each in findings.figures):
             plots = [picture(chart, f"{paper.name}-{chart.plot.id}", files) for chart in charts]
             sections.append(paper_section(findings, evidence, plots, said))
@@ -117,11 +127,13 @@ def _sections(
             drawn |= {result.case.experiment for chart in charts for result in chart.results}
 
     for experiment in evidence.run.plan.experiments:
-        if not any(belongs_to(experiment, findings.paper) for findings in papers):
+        if not any(experiment.belongs_to(findings.paper) for findings in papers):
             sections.append(_own_section(experiment, evidence, files, experiment.name in drawn))
     if rest := [findings for findings in papers if findings.paper.name not in measured]:
         sections.append(unmeasured_section(rest))
-    if listed := [findings for findings in papers if findings.paper.name in measured]:
+    if listed := [
+        findings for findings in papers if findings.paper.name in measured and findings.figures
+    ]:
         sections.append(figures_section(listed))
     return [*sections, overview.run_section(evidence), overview.key_section()], measured
 
@@ -130,7 +142,9 @@ def _own_section(
     experiment: Experiment, evidence: Evidence, files: dict[str, bytes], already_drawn: bool
 ) -> Section:
     blocks = experiment_blocks(experiment, evidence)
-    for metric in [] if already_drawn else list(experiment.units or ["seconds"])[:_MOST_OWN_PLOTS]:
+    has_records = any(each.records for one in evidence.of(experiment.name) for each in one.samples)
+    metrics = list(experiment.units or ["seconds" if has_records else "process.seconds"])
+    for metric in [] if already_drawn else metrics[:_MOST_OWN_PLOTS]:
         if chart := own_chart(experiment, metric, evidence):
             blocks.append(picture(chart, file_stem(experiment.name, metric), files))
     title = f"Your experiment: {experiment.name}"
@@ -141,10 +155,11 @@ def _own_section(
 
 def picture(chart: Chart, stem: str, files: dict[str, bytes]) -> Picture:
     # Loading matplotlib takes longer than writing a report that has no plot.
-    from reprise_analysis.render.plots import draw
+    from reprise_analysis.render.plots import compose, draw, for_manuscript
 
     drawing = draw(chart)
     files[f"plots/{stem}.svg"], files[f"plots/{stem}.pdf"] = drawing.svg, drawing.pdf
+    files[f"plots/bare/{stem}.pdf"] = for_manuscript(lambda: compose(chart, is_bare=True))
     return Picture(chart.plot.title, chart.plot.caption, stem, drawing.svg)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from reprise_analysis import wording
 from reprise_analysis.estimates import Estimate, estimate
+from reprise_analysis.link_facts import LinkFacts
 from reprise_analysis.models.paper import Measure
 from reprise_analysis.models.party import PARTY_ROLE, Options
 from reprise_analysis.models.run import Case, Experiment, Repetition, Run
@@ -38,6 +39,8 @@ def _costs(cost: RoleCost) -> dict[str, float]:
 
 
 def _cost_unit(name: str) -> str:
+    if name.endswith(("packets", "packets_total")):
+        return "packet"
     return "s" if name.endswith("seconds") else "round" if name.endswith("rounds") else "B"
 
 
@@ -71,15 +74,24 @@ class CaseResult:
         self.options: Options = {**case.parameters, **case.options}
         self._run = run
         self._repetitions = run.samples(case)
+        # A run that was resumed may have repetitions from before something was observed.
+        self._observed = [
+            name
+            for first in self._repetitions[:1]
+            for name in first.observed
+            if all(name in each.observed for each in self._repetitions)
+        ]
         self._timed = [self._values(each, None) for each in self._repetitions]
         self.failure = run.failure(case) or self._gap()
         self.samples = [] if self.failure else self._repetitions
         self.unfinished = bool(run.left(case)) and not self.failure
+        self.link = LinkFacts(case, self.experiment, self.samples, run.manifest.links)
 
     def _values(self, repetition: Repetition, phases: list[str] | None) -> dict[str, float]:
-        if not repetition.records:
-            return repetition.metrics
-        return _flatten(summarize(repetition.records, self.task, phases), bool(phases))
+        own = repetition.metrics
+        if repetition.records:
+            own = _flatten(summarize(repetition.records, self.task, phases), bool(phases))
+        return own | {name: repetition.observed[name] for name in self._observed if name not in own}
 
     def _gap(self) -> str | None:
         names = dict.fromkeys(name for values in self._timed for name in values)
@@ -106,7 +118,7 @@ class CaseResult:
     def verified(self) -> bool:
         """Whether every output of every repetition was checked."""
         return self.experiment.verified and all(
-            any(record.verified for record in each.records) for each in self.samples
+            each.checked or any(record.verified for record in each.records) for each in self.samples
         )
 
     @cached_property
@@ -154,31 +166,15 @@ class CaseResult:
     @property
     def shaping(self) -> str | None:
         """Says so if the link was not the machines' own."""
-        if self.case.net == "none":
-            return None
-        links = [record.link for each in self.samples for record in each.records if record.link]
-        method = links[0].shaping if links else "shaped"
-        how = method if method in ("emulated", "shaped") else f"shaped by {method}"
-        return f"the link ({self.case.net}) was {how}"
+        return self.link.shaping
 
     @property
     def link_problem(self) -> str | None:
-        if all(each.link_ok for each in self.samples):
-            return None
-        problems = [
-            link.problem
-            for link in self._run.manifest.links
-            if link.problem and (link.net, link.parties) == (self.case.net, self.case.parties)
-        ]
-        return "the link was out of tolerance" + (f": {problems[-1]}" if problems else "")
+        return self.link.problem
 
     @property
     def drift(self) -> str | None:
-        """Says so if the link, in tolerance before the case, was not after it."""
-        for link in self._run.manifest.links:
-            if link.ok and link.problem_after and self.case.id in link.cases:
-                return f"afterwards, {link.problem_after}"
-        return None
+        return self.link.drift
 
     @cached_property
     def mixture(self) -> str | None:
@@ -227,7 +223,7 @@ class CaseResult:
 
     @cached_property
     def metrics(self) -> list[MetricResult]:
-        """The task's own metrics, then the cost of the timed phases."""
+        """The task's own metrics, the cost of the timed phases, and what was seen from outside."""
         names = self._timed[0] if self.samples else {}
         return [
             MetricResult(name, self.unit_of(name), _estimate(self.values(name), self.unit_of(name)))
@@ -255,6 +251,8 @@ class CaseResult:
             return None
         if "cpu" in measure.metric:
             return self.measure(measure)
+        if measure.metric in self._observed:
+            return None
         shares = [self._busy_share(each, measure.phases) for each in self.samples]
         if min(shares) <= 0:
             return None

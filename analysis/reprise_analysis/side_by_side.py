@@ -12,13 +12,22 @@ from reprise_analysis.models.paper import Axis, Plot, depends_on_machine
 from reprise_analysis.models.party import is_same
 from reprise_analysis.models.run import PLAN, Experiment, RunFolderError, load_run
 from reprise_analysis.render.csv_files import figures_csv, joined_csv, results_csv
-from reprise_analysis.render.document import Block, Cell, Column, Document, Fold, Grid, Section
+from reprise_analysis.render.document import (
+    NOTHING,
+    Block,
+    Cell,
+    Column,
+    Document,
+    Fold,
+    Grid,
+    Section,
+)
 from reprise_analysis.render.text import file_stem
 from reprise_analysis.report import picture, save_document
 from reprise_analysis.results import CaseResult, MetricResult
 from reprise_analysis.sections import overview
 from reprise_analysis.sections.measurements import COSTS
-from reprise_analysis.sections.papers import NOTHING, belongs_to, pair
+from reprise_analysis.sections.papers import pair
 
 _MOST_BAR_GROUPS = 8
 
@@ -229,7 +238,7 @@ def _sections(runs: Sequence[_Run], files: dict[str, bytes]) -> list[Section]:
     sections = []
     for name, findings in {k: v for run in runs for k, v in run.papers.items()}.items():
         paper = findings.paper
-        own = [experiments.pop(k) for k, each in [*experiments.items()] if belongs_to(each, paper)]
+        own = [experiments.pop(k) for k, each in [*experiments.items()] if each.belongs_to(paper)]
         if not own:
             continue
         grids = [_figures(name, runs, False), _figures(name, runs, True), _claims(name, runs)]
@@ -239,7 +248,7 @@ def _sections(runs: Sequence[_Run], files: dict[str, bytes]) -> list[Section]:
         for each in own:
             inside = [*([] if charts else drawn(each)), _measurements(each, runs)]
             blocks.append(Fold(f"Measurements of {each.name}", inside))
-        sections.append(Section(f"paper-{name}", paper.title, blocks, paper.authors, name))
+        sections.append(Section(f"paper-{name}", paper.title or name, blocks, paper.authors, name))
     for name, each in experiments.items():
         blocks = [*drawn(each), _measurements(each, runs)]
         sections.append(Section(f"own-{file_stem(name)}", f"Your experiment: {name}", blocks))

@@ -112,7 +112,9 @@ def judge(figure: Figure, evidence: Evidence, unlike: Figure | None = None) -> J
 
 def _command(figure: Figure, result: CaseResult | None, run: Run) -> str:
     """Repeats this measurement, or for a figure with no case, asks for it in full."""
-    words = ["reprise", "run", figure.id, "--profile", run.plan.profile if result else "paper"]
+    folder = run.plan.folders.get(figure.paper)
+    name = f"{folder}:{figure.id}" if folder else figure.id
+    words = ["reprise", "run", name, "--profile", run.plan.profile if result else "paper"]
     for key, value in run.plan.overrides.items():
         if result and key in result.options:
             is_net = key == "net"

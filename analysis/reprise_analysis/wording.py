@@ -15,6 +15,7 @@ _UNITS = {
     "B": "bytes",
     "bit": "bits",
     "block": "blocks",
+    "packet": "packets",
     "ratio": "times",
 }
 _SCOPES = {"sent-per-party": "sent per party", "total": "total of all parties"}
@@ -51,14 +52,15 @@ def number(value: float, digits: int = 4) -> str:
     return (text.rstrip("0").rstrip(".") if "." in text else text) + word
 
 
-def mean_and_interval(value: Estimate) -> str:
+def mean_and_interval(value: Estimate, digits: int | None = None) -> str:
     """The interval to two significant digits, and the mean to the same place.
 
-    An interval that is uneven at that place is given by its two ends.
+    An interval that is uneven at that place is given by its two ends. `digits` is for a mean
+    that has next to no interval.
     """
     half = value.half_width
     if not half or half < abs(value.mean) * 1e-4:
-        return number(value.mean, 6 if half == 0 else 4)
+        return number(value.mean, digits or (6 if half == 0 else 4))
     low, high = value.span
     if number(value.mean - low, 2) != number(half, 2):
         digits = max(3, 2 + _magnitude(value.mean) - _magnitude(min(half, abs(value.mean))))

@@ -1,14 +1,19 @@
-"""The papers and experiments that ship with Reprise, and what a command line's names select."""
+"""Papers and their experiments, ours and others', and what a command line's names select."""
 
+import itertools
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from reprise.errors import UsageError, unknown
-from reprise.experiment_file import ExperimentFile, load_experiment_file
+from reprise.experiment_file import ExperimentFile, is_experiment, load_experiment_file
+from reprise.links import parse_net
+from reprise.options import canonical
 from reprise.resources import packaged
-from reprise_analysis.models.paper import Figure, Paper, load_paper
+from reprise_analysis.models.paper import PAPER_FILE, Comparison, Figure, Paper, Part, load_paper
+from reprise_analysis.textfile import read_toml
 
 
 @dataclass(frozen=True)
@@ -18,49 +23,135 @@ class Source:
     name: str
     path: Path
     file: ExperimentFile
-    # None for a user's own file.
+    # None for a file that was named by itself.
     paper: str | None = None
+    # Its paper prints figures, and so its `repetitions` are the paper's and not a wish.
+    is_published: bool = False
     # If only some figures were asked for, those; otherwise None.
     figures: tuple[Figure, ...] | None = None
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether a command line can name it without its path."""
+        return self.paper is not None and self.path.parent.parent == packaged("experiments")
 
-@dataclass(frozen=True)
+
+@dataclass
 class Catalog:
-    papers: list[Paper]
-    experiments: dict[str, Source]
+    papers: list[Paper] = field(default_factory=list)
+    experiments: dict[str, Source] = field(default_factory=dict)
+    # By paper: its folder, unless it ships with Reprise.
+    folders: dict[str, Path] = field(default_factory=dict)
 
+    def add(self, folder: Path) -> Paper:
+        """It takes the place of any paper of the same name."""
+        paper = load_paper(folder)
+        self.keep({each.name for each in self.papers} - {paper.name})
+        self.papers.append(paper)
+        for path in sorted(folder.glob("*.toml")):
+            if path.name != PAPER_FILE and is_experiment(path):
+                name = f"{paper.name}.{path.stem}"
+                file = load_experiment_file(path)
+                self.experiments[name] = Source(name, path, file, paper.name, bool(paper.figures))
+        return paper
 
-def load_catalog() -> Catalog:
-    papers, experiments = [], {}
-    for paper_file in sorted(packaged("experiments").glob("*/paper.toml")):
-        paper = load_paper(paper_file.parent)
-        papers.append(paper)
-        for path in sorted(set(paper_file.parent.glob("*.toml")) - {paper_file}):
-            name = f"{paper.name}.{path.stem}"
-            experiments[name] = Source(name, path, load_experiment_file(path), paper.name)
-    return Catalog(papers, experiments)
+    def keep(self, papers: set[str]) -> None:
+        self.papers = [paper for paper in self.papers if paper.name in papers]
+        self.experiments = {k: v for k, v in self.experiments.items() if v.paper in papers}
 
 
 def is_path(name: str) -> bool:
-    return "/" in name or name.lower().endswith(".toml")
+    return "/" in name or name.lower().endswith(".toml") or name in (".", "..")
+
+
+def as_path(path: Path, start: Path = Path()) -> str:
+    """From `start`, and in a spelling that no paper's name has."""
+    relative = os.path.relpath(path.parent.resolve() / path.name, start.resolve())
+    return relative if is_path(relative) else f"./{relative}"
+
+
+def _paper_and_part(name: str) -> tuple[Path, str] | None:
+    """Of a name such as ./mine, or ./mine:mine.fig1 for a part of that paper."""
+    for folder, _, part in [(name, "", ""), name.rpartition(":")]:
+        if is_path(folder) and os.path.isfile(Path(folder, PAPER_FILE)):  # noqa: PTH113
+            return Path(folder), part
+    return None
+
+
+def spelled(name: str) -> str:
+    """Gives a paper's folder the spelling of a path. A name of one of ours stays ours."""
+    is_ours = os.path.isdir(packaged("experiments") / name)  # noqa: PTH112
+    if not is_path(name) and not is_ours and _paper_and_part(f"./{name}"):
+        return f"./{name}"
+    folder, _, file = f"{'' if '/' in name else './'}{name}".rpartition("/")
+    is_papers = file == PAPER_FILE and _paper_and_part(f"{folder}/")
+    return f"{folder}/" if is_papers and not _is_runnable(Path(name)) else name
+
+
+def _is_runnable(path: Path) -> bool:
+    return not {"task", "command"}.isdisjoint(read_toml(path))
+
+
+def load_catalog(names: Sequence[str] = ()) -> Catalog:
+    """Our papers, and those whose folders are among the names."""
+    catalog, ours = Catalog(), packaged("experiments")
+    for paper_file in sorted(ours.glob(f"*/{PAPER_FILE}")):
+        catalog.add(paper_file.parent)
+    for folder, _ in filter(None, map(_paper_and_part, names)):
+        if folder.resolve().parent != ours.resolve():
+            name = catalog.add(folder).name
+            if (first := catalog.folders.setdefault(name, folder)).resolve() != folder.resolve():
+                raise UsageError(f"{first} and {folder} are both the paper {name}; change a `name`")
+    for paper in catalog.papers:
+        for index, comparison in enumerate(paper.comparisons):
+            try:
+                paper.comparisons[index] = _checked(comparison, catalog)
+            except UsageError as error:
+                where = catalog.folders.get(paper.name, Path(paper.name)) / PAPER_FILE
+                raise UsageError(f"{where}: comparison {comparison.id}: {error}") from error
+    return catalog
+
+
+def _respelt(part: Part) -> Part:
+    """As the cases have their options."""
+    case = {canonical(name): value for name, value in part.case.items()}
+    if "net" in case:
+        case["net"] = parse_net(str(case["net"])).name
+    return part.model_copy(update={"case": case, "per": part.per and canonical(part.per)})
+
+
+def _checked(comparison: Comparison, catalog: Catalog) -> Comparison:
+    """Also gives each row a label."""
+    for measure in itertools.chain(*comparison.measures):
+        if measure.experiment not in catalog.experiments:
+            raise UsageError(unknown("experiment", measure.experiment, catalog.experiments))
+    rows = []
+    for row, (measure, *_) in zip(comparison.rows, comparison.measures, strict=True):
+        label = (
+            row.label or catalog.experiments[measure.experiment].file.label or measure.experiment
+        )
+        rows.append(_respelt(row).model_copy(update={"label": label}))
+    labels = [row.label for row in rows]
+    if (baseline := comparison.baseline) is not None and labels.count(baseline) != 1:
+        problem = "several rows have that label" if baseline in labels else None
+        raise UsageError(f"baseline: {problem or unknown('row', baseline, labels)}")
+    columns = list(map(_respelt, comparison.columns))
+    return comparison.model_copy(update={"rows": rows, "columns": columns})
 
 
 def _own_experiment(catalog: Catalog, path: Path) -> Source:
     for source in catalog.experiments.values():
         if source.path.resolve() == path.resolve():
             return source
+    if os.path.isdir(path):  # noqa: PTH112
+        raise UsageError(f"{path} is a folder with no {PAPER_FILE}; `reprise new DIR` writes one")
     file = load_experiment_file(path)
     if path.stem in catalog.experiments:
         raise UsageError(f"{path}: a paper's experiment is named {path.stem}; rename the file")
-    if file.plot_with is not None and file.plot_with not in catalog.experiments:
-        problem = unknown("experiment", file.plot_with, catalog.experiments)
-        raise UsageError(f"{path}: plot_with: {problem}")
     return Source(path.stem, path, file)
 
 
-def _matches(catalog: Catalog, name: str) -> list[Source]:
-    if is_path(name):
-        return [_own_experiment(catalog, Path(name))]
+def _named(catalog: Catalog, name: str) -> list[Source]:
     whole = [
         source
         for source in catalog.experiments.values()
@@ -74,9 +165,20 @@ def _matches(catalog: Catalog, name: str) -> list[Source]:
     ]
     if not whole and not parts:
         papers = [paper.name for paper in catalog.papers]
+        if name in papers:
+            raise UsageError(f"the paper {name} has no experiment: a .toml file in its folder")
         known = [*papers, *catalog.experiments, *(figure.id for figure in figures)]
         raise UsageError(unknown("paper, experiment or figure", name, known))
     return whole + parts
+
+
+def _matches(catalog: Catalog, name: str) -> list[Source]:
+    if found := _paper_and_part(name):
+        folder, part = found
+        paper = load_paper(folder).name
+        is_short = f"{paper}.{part}" in catalog.experiments
+        return _named(catalog, f"{paper}.{part}" if is_short else part or paper)
+    return [_own_experiment(catalog, Path(name))] if is_path(name) else _named(catalog, name)
 
 
 def select(catalog: Catalog, names: Sequence[str]) -> dict[str, Source]:
@@ -85,6 +187,10 @@ def select(catalog: Catalog, names: Sequence[str]) -> dict[str, Source]:
         return dict(catalog.experiments)
     selected: dict[str, Source] = {}
     for source in (source for name in names for source in _matches(catalog, name)):
+        host = source.file.plot_with
+        if host is not None and host not in catalog.experiments:
+            problem = unknown("experiment", host, catalog.experiments)
+            raise UsageError(f"{source.path}: plot_with: {problem}")
         earlier = selected.get(source.name, replace(source, figures=()))
         if earlier.path.resolve() != source.path.resolve():
             raise UsageError(f"{earlier.path} and {source.path} have the same name; rename one")
@@ -93,3 +199,12 @@ def select(catalog: Catalog, names: Sequence[str]) -> dict[str, Source]:
         else:
             selected[source.name] = replace(source, figures=earlier.figures + source.figures)
     return selected
+
+
+def load_and_select(names: Sequence[str]) -> tuple[Catalog, dict[str, Source]]:
+    """A run of only other people's papers leaves ours out of its plan, and so of its report."""
+    catalog = load_catalog(names)
+    selected = select(catalog, names)
+    if all(each.paper in catalog.folders and not each.file.plot_with for each in selected.values()):
+        catalog.keep(set(catalog.folders))
+    return catalog, selected

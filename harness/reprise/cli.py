@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from reprise import terminal
-from reprise.commands import baseline, certs, cluster, compare, exec, list, regress, report, run
+from reprise.commands import (
+    baseline,
+    certs,
+    cluster,
+    compare,
+    exec,
+    list,
+    new,
+    regress,
+    report,
+    run,
+)
 from reprise.errors import RepriseError, UsageError
 from reprise.runner.surroundings import SHORTAGES, explain
 from reprise_analysis.models.paper import PaperError
@@ -24,6 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("list")(list.command)
+app.command("new")(new.command)
 app.command("run")(run.command)
 app.command("report")(report.command)
 app.command("compare")(compare.command)

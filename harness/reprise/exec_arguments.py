@@ -51,7 +51,7 @@ def parse(task: Task, words: Sequence[str]) -> tuple[Options, Options]:
             raise UsageError(f"{word} needs a value")
         given[option.name] = options.typed(option, value)
     launch = {each.name: given.pop(each.name) for each in LAUNCH_OPTIONS if each.name in given}
-    return options.validate(task, given), launch
+    return given, launch
 
 
 def _entry(term: str, meaning: str) -> str:

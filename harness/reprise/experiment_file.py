@@ -25,6 +25,7 @@ from pydantic import (
 
 from reprise.errors import UsageError, unknown
 from reprise.options import canonical
+from reprise.runner.template import Word
 from reprise_analysis.models.party import Combine, Options, is_same
 from reprise_analysis.models.problems import first_problem
 from reprise_analysis.models.run import Profile
@@ -72,6 +73,40 @@ def _count(name: str) -> str:
     return name
 
 
+def _word(word: object) -> str:
+    if not isinstance(word, str) and type(word) not in (int, float):
+        raise ValueError(f"expected a word in quotes, not {word!r:.60}")
+    return str(word if type(word) is float else _setting(word))
+
+
+def _listed(command: object) -> list[object]:
+    if not isinstance(command, list) or not command:
+        raise ValueError('expected a list such as ["./mine", "{id}"]; no shell splits it')
+    return command
+
+
+def _command(command: object) -> list[str]:
+    return list(map(_word, _listed(command)))
+
+
+def _template(command: object) -> list[Word]:
+    program, *words = _listed(command)
+    return [_word(program), *(_command(w) if isinstance(w, list) else _word(w) for w in words)]
+
+
+def _commands(commands: object) -> list[list[str]]:
+    if not isinstance(commands, list) or not all(isinstance(each, list) for each in commands):
+        raise ValueError('expected a list of commands, such as [["make", "all"]]')
+    return list(map(_command, commands))
+
+
+def _inside(name: str) -> str:
+    if not name or "\0" in name or name.startswith("/") or ".." in name.split("/"):
+        raise ValueError(f"expected a path within the file's own folder, not {name!r:.60}")
+    return name
+
+
+Command = Annotated[list[str], PlainValidator(_command)]
 Setting = Annotated[bool | int | float | str, PlainValidator(_setting)]
 Settings = Annotated[dict[str, Setting], AfterValidator(_hyphenate)]
 Values = Annotated[
@@ -101,6 +136,8 @@ class MetricPattern(_Table):
     pattern: str
     unit: str = ""
     combine: Combine = "mean"
+    better: Literal["higher", "lower"] | None = None
+    exact: bool = False
 
     @field_validator("pattern")
     @classmethod
@@ -182,7 +219,15 @@ class ExperimentFile(_Layer):
     format: int = FORMAT
     title: str = ""
     task: str | None = None
-    command: list[str] | None = Field(default=None, min_length=1)
+    label: str = ""
+    command: Annotated[list[Word], PlainValidator(_template)] | None = None
+    setup: Annotated[list[list[str]], PlainValidator(_commands)] = []
+    files: list[Annotated[str, AfterValidator(_inside)]] = []
+    prepare: Command | None = None
+    check: Command | None = None
+    isolate: bool | None = None
+    peers_line: str | None = Field(default=None, pattern=r"^[^\n\r\x00]+$")
+    needs_paths: Annotated[dict[str, str], AfterValidator(_hyphenate)] = {}
     parties: int | None = Field(default=None, ge=1, le=MAX_PARTIES)
     plot_with: str | None = None
     assumed_net: str | None = None
@@ -198,19 +243,14 @@ class ExperimentFile(_Layer):
         _refuse_unknown("profile", table, get_args(Profile))
         return table
 
-    @field_validator("command", mode="before")
-    @classmethod
-    def _is_a_list_of_words(cls, command: object) -> object:
-        if not isinstance(command, list):
-            raise ValueError('expected a list such as ["./mine", "{id}"]; no shell splits it')
-        return [str(word) if type(word) in (int, float) else _setting(word) for word in command]
-
     @model_validator(mode="after")
     def _says_what_to_run(self) -> Self:
         if self.task is None and self.command is None:
             raise ValueError("an experiment needs a `task` or a `command`")
         if self.task is not None and self.metrics:
             raise ValueError("a task reports its own metrics; patterns are for a `command` alone")
+        if self.task is not None and self.peers_line:
+            raise ValueError("a task reads the usual peers file; peers_line is for a `command`")
         return self
 
     def design(self, profile: Profile, is_papers: bool) -> Design:
@@ -257,3 +297,9 @@ def load_experiment_file(path: Traversable) -> ExperimentFile:
         raise UsageError(error) from error
     except ValidationError as error:
         raise UsageError(f"{path}: {first_problem(error)}") from error
+
+
+def is_experiment(path: Traversable) -> bool:
+    """A paper's folder may hold other TOML too, such as a links file or Cargo.toml."""
+    keys = ExperimentFile.model_fields.keys() - {"format", "profile"}
+    return not path.name.startswith(".") and not keys.isdisjoint(read_toml(path))

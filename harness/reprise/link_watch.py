@@ -1,10 +1,13 @@
 """Measures a local run's links, before and after the cases that use them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from reprise import links
+from reprise.isolation import switch_for
 from reprise.planning import Sweep
+from reprise.program import installed_party
 from reprise.progress import Display
 from reprise.run_folder import RunFolder
 from reprise.subjects import TaskSubject
@@ -25,13 +28,23 @@ class LinkWatch:
         self._missed: dict[_Key, LinkMeasurement] = {}
 
     def _measure(self, sweep: Sweep, case: Case) -> LinkMeasurement:
-        assert isinstance(sweep.subject, TaskSubject)
         self._display.begin(f"measuring the link ({case.net})")
-        net = links.parse_net(case.net)
+        net = links.net_of(case)
+        if case.isolated:
+            # Loss would hide the bandwidth from TCP, and changes neither it nor the round trip.
+            lossless = net.changed(lambda _, link: replace(link, loss_percent=0))
+            switch = switch_for(lossless, range(case.parties))
+            probe = partial(links.probe, installed_party(), lossless, case.parties, switch)
+            link = links.measure(lossless, case.parties, probe)
+            return link.model_copy(update={"experiment": sweep.name, "shaping": "switch"})
+        assert isinstance(sweep.subject, TaskSubject)
         probe = partial(links.probe, sweep.subject.program, net, case.parties)
         return links.measure(net, case.parties, probe).model_copy(update={"experiment": sweep.name})
 
     def _is_due(self, sweep: Sweep, case: Case) -> bool:
+        if case.isolated:
+            is_shaped = case.net != links.NO_NET.name
+            return is_shaped and case.parties > 1 and _key(case) not in self._current
         subject = sweep.subject
         if not isinstance(subject, TaskSubject) or not subject.program.find_task(links.PROBE_TASK):
             return False

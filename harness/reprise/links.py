@@ -3,17 +3,17 @@
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from reprise import terminal
 from reprise.errors import RepriseError, SetbackError, UsageError
 from reprise.options import arguments
 from reprise.program import Program
-from reprise.runner.job import Launch
+from reprise.runner.job import Launch, Switch
 from reprise.runner.sweep import Outcome, run_once
-from reprise_analysis.models.party import PARTY_ROLE
-from reprise_analysis.models.run import LinkMeasurement, PairMeasurement
+from reprise_analysis.models.party import PARTY_ROLE, Options
+from reprise_analysis.models.run import Case, LinkMeasurement, PairMeasurement
 
 PROBE_TASK = "net.probe"
 TRIES = 3
@@ -24,6 +24,8 @@ TOLERANCE = 0.10
 RTT_TOLERANCE_MS = 0.2
 
 _QUANTITY = r"([0-9]{1,9}(?:\.[0-9]+)?)"
+_LOSSY = re.compile(rf"(.+),{_QUANTITY}%(?:loss)?")
+_MOST_LOSS_PERCENT = 50
 _CUSTOM = re.compile(rf"{_QUANTITY}(us|ms|s),{_QUANTITY}([kmg])(?:bit|bit/s|bps)")
 _MILLISECONDS = {"us": 1e-3, "ms": 1.0, "s": 1e3}
 _MEGABITS = {"k": 1e-3, "m": 1.0, "g": 1e3}
@@ -38,6 +40,27 @@ class Net:
     name: str
     rtt_ms: float | None = None
     bandwidth_mbit: float | None = None
+    loss_percent: float = 0
+    # Of a links file, in place of those: each pair of ids, the lower first, and its link.
+    pairs: tuple[tuple[tuple[int, int], "Net"], ...] = ()
+
+    @property
+    def is_file(self) -> bool:
+        return self.name.lower().endswith(".toml")
+
+    @property
+    def can_be_emulated(self) -> bool:
+        """A program's own emulation knows no loss, and has one link for all."""
+        return not (self.is_file or self.loss_percent)
+
+    def between(self, a: int, b: int) -> "Net":
+        return dict(self.pairs)[min(a, b), max(a, b)] if self.is_file else self
+
+    def changed(self, change: Callable[[tuple[int, int] | None, "Net"], "Net"]) -> "Net":
+        """`change` is given the pair, or None for a link that all pairs have."""
+        if not self.is_file:
+            return change(None, self)
+        return replace(self, pairs=tuple((ids, change(ids, net)) for ids, net in self.pairs))
 
 
 NO_NET = Net("none")
@@ -49,11 +72,16 @@ def parse_net(spec: str) -> Net:
     compact = "".join(spec.lower().split())
     if compact in _PRESETS:
         return _PRESETS[compact]
+    if compact.endswith(".toml"):
+        return Net(spec)
+    if (lossy := _LOSSY.fullmatch(compact)) and "%" not in lossy[1]:
+        return _with_loss(parse_net(lossy[1]), float(lossy[2]))
     found = _CUSTOM.fullmatch(compact)
     if not found:
         raise UsageError(
             "net must be none, lan, wan, or a round trip and a bandwidth such as 20ms,500Mbit, "
-            f"not {spec!r}"
+            f"not {spec!r}. A loss may follow, as in 20ms,500Mbit,0.5%, and a .toml file may give "
+            "each pair a link"
         )
     rtt = float(found[1]) * _MILLISECONDS[found[2]]
     bandwidth = float(found[3]) * _MEGABITS[found[4]]
@@ -62,13 +90,31 @@ def parse_net(spec: str) -> Net:
     return Net(f"{rtt:.12g}ms,{bandwidth:.12g}Mbit", rtt, bandwidth)
 
 
+def _with_loss(net: Net, percent: float) -> Net:
+    if net.rtt_ms is None or percent > _MOST_LOSS_PERCENT:
+        raise UsageError(f"net needs a link before its loss, of {_MOST_LOSS_PERCENT}% at most")
+    name = f"{net.rtt_ms:.12g}ms,{net.bandwidth_mbit:.12g}Mbit,{percent:.9f}".rstrip("0")
+    return replace(net, name=f"{name.rstrip('.')}%", loss_percent=percent) if percent else net
+
+
+def net_of(case: Case) -> Net:
+    pairs = ((pair.partition("-"), parse_net(name)) for pair, name in case.links.items())
+    return replace(
+        parse_net(case.net), pairs=tuple(((int(a), int(b)), net) for (a, _, b), net in pairs)
+    )
+
+
 def _deviations(
     net: Net, pairs: Sequence[PairMeasurement], only_slower: bool = False
 ) -> Iterator[str]:
     for pair in pairs:
+        link = net.between(*pair.parties)
+        # With loss, TCP cannot show all of the bandwidth.
+        least = (link.bandwidth_mbit or 0) if link.loss_percent and not only_slower else 0
+        bandwidth = max(pair.bandwidth_mbit, least)
         for what, unit, measured, wanted, floor, slower in (
-            ("round trip", "ms", pair.rtt_ms, net.rtt_ms, RTT_TOLERANCE_MS, 1),
-            ("bandwidth", "Mbit/s", pair.bandwidth_mbit, net.bandwidth_mbit, 0, -1),
+            ("round trip", "ms", pair.rtt_ms, link.rtt_ms, RTT_TOLERANCE_MS, 1),
+            ("bandwidth", "Mbit/s", bandwidth, link.bandwidth_mbit, 0, -1),
         ):
             if wanted is None:
                 continue
@@ -99,9 +145,14 @@ def best_of(tries: Sequence[PairMeasurement]) -> list[PairMeasurement]:
 
 def beyond(net: Net, own: Sequence[PairMeasurement]) -> Net:
     """What to add to the hosts' own link, which has a round trip already, to make `net`."""
-    rtt = (net.rtt_ms or 0) - min((pair.rtt_ms for pair in own), default=0)
-    rtt = rtt if rtt > RTT_TOLERANCE_MS / 2 else 0
-    return parse_net(f"{rtt:.3f}ms,{net.bandwidth_mbit:.6f}Mbit")
+
+    def rest(ids: tuple[int, int] | None, link: Net) -> Net:
+        trips = (pair.rtt_ms for pair in own if ids in (None, pair.parties))
+        rtt = (link.rtt_ms or 0) - min(trips, default=0)
+        rtt = rtt if rtt > RTT_TOLERANCE_MS / 2 else 0
+        return parse_net(f"{rtt:.3f}ms,{link.bandwidth_mbit:.6f}Mbit,{link.loss_percent:.9f}%")
+
+    return net.changed(rest)
 
 
 def _pairs(records: Sequence[dict[str, Any]]) -> list[PairMeasurement]:
@@ -119,16 +170,19 @@ def _pairs(records: Sequence[dict[str, Any]]) -> list[PairMeasurement]:
         raise ProbeError("its list of links is malformed") from error
 
 
-def probe(program: Program, net: Net, parties: int) -> list[PairMeasurement]:
-    """On one machine all pairs are alike, and the 120 of sixteen parties would take minutes."""
+def probe(
+    program: Program, net: Net, parties: int, switch: Switch | None = None
+) -> list[PairMeasurement]:
+    """On one machine all pairs work alike, and the 120 of sixteen parties would take minutes."""
     task = program.find_task(PROBE_TASK)
     can_sample = task is not None and any(each.name == "neighbours" for each in task.options)
     neighbours = can_sample and parties > MOST_PARTIES_MEASURED_IN_FULL
-    command = [*program.command, PROBE_TASK, *arguments({"parties": parties, "net": net.name})]
-    command += ["--neighbours"] if neighbours else []
+    settings: Options = {"parties": parties, "neighbours": neighbours}
+    settings |= {"tls": "off"} if switch else {"net": net.name}
+    command = [*program.command, PROBE_TASK, *arguments(settings)]
     cwd = str(program.cwd) if program.cwd else None
-    outcome = run_once(Launch(command, [PARTY_ROLE] * parties, cwd=cwd), PROBE_TASK)
-    return pairs_of(outcome, parties, neighbours)
+    launch = Launch(command, [PARTY_ROLE] * parties, cwd=cwd, switch=switch)
+    return pairs_of(run_once(launch, PROBE_TASK), parties, neighbours)
 
 
 def pairs_of(outcome: Outcome, parties: int, neighbours: bool = False) -> list[PairMeasurement]:

@@ -6,16 +6,20 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import groupby, islice
 
 from reprise import terminal
+from reprise.hooks import Attempt
+from reprise.isolation import switch_for
 from reprise.link_watch import LinkWatch
+from reprise.links import net_of
 from reprise.planning import Schedule, Sweep
 from reprise.progress import Display
 from reprise.rationing import Rationing
 from reprise.run_folder import RunFolder
 from reprise.runner.job import JobCase
-from reprise.runner.sweep import run_sweep
+from reprise.runner.sweep import Outcome, run_sweep
 from reprise.subjects import TaskSubject
 from reprise_analysis.models.run import Case, Repetition
 
@@ -34,23 +38,30 @@ def _run_case(
         folder.setbacks[case_id] = cause
         display.set_back(case_id, cause)
 
+    def attempt(job: JobCase, index: int) -> Outcome:
+        run_id = f"{job.run_id}-{index}"
+        return Attempt(subject, case, job.launch, run_id, folder.home_of(case.id)).here()
+
     subject = sweep.subject
     done = []
     with ExitStack() as cleanup:
         certificates = None
         if isinstance(subject, TaskSubject) and case.options["tls"] == "on":
-            temporary = subject.program.temporary_certificates(len(case.roles))
+            temporary = subject.program.temporary_certificates(len(case.roles), not case.isolated)
             certificates = cleanup.enter_context(temporary)
+        launch = subject.launch(case, sweep.given[case.id], certificates)
+        switch = switch_for(net_of(case), subject.hosts(case.roles)) if case.isolated else None
         job = JobCase(
             id=case.id,
-            launch=subject.launch(case, sweep.given[case.id], certificates),
+            launch=replace(launch, switch=switch),
             repetitions=case.repetitions,
             run_id=secrets.token_hex(8),
             memory_bytes=case.memory_bytes,
             link_ok=watch.is_ok(case),
         )
         display.begin(case.id)
-        for line in islice(run_sweep([job], folder.journal, set_back, terminal.warn), most):
+        lines = run_sweep([job], folder.journal, set_back, terminal.warn, attempt)
+        for line in islice(lines, most):
             done.append(Repetition.model_validate(line))
             display.add(done[-1])
     return done
@@ -69,7 +80,7 @@ def _by_link(sweeps: Iterable[Sweep], folder: RunFolder) -> deque[tuple[Sweep, l
 def run_locally(schedule: Schedule, folder: RunFolder, between_papers: Callable[[], None]) -> None:
     """Cases whose link misses its tolerance wait until the rest of their paper has run."""
     is_news = False
-    with Display(folder.run) as display:
+    with Display(folder) as display:
         watch = LinkWatch(folder, display)
         for _, sweeps in groupby(schedule.sweeps, lambda sweep: sweep.paper):
             waiting = _by_link(sweeps, folder)
@@ -88,7 +99,7 @@ def run_locally(schedule: Schedule, folder: RunFolder, between_papers: Callable[
 
 def run_in_order(schedule: Schedule, folder: RunFolder, until: float = math.inf) -> None:
     """For versions that take turns. Starts no sweep after `until`, on the monotonic clock."""
-    with Display(folder.run, quiet=True) as display:
+    with Display(folder, quiet=True) as display:
         watch = LinkWatch(folder, display)
         for sweep in schedule.sweeps:
             if time.monotonic() > until:
@@ -105,7 +116,7 @@ def run_for(schedule: Schedule, folder: RunFolder, seconds: float) -> None:
     until = time.monotonic() + seconds
     sweeps = {sweep.name: sweep for sweep in schedule.sweeps}
     rationing = Rationing(folder.run)
-    with Display(folder.run) as display:
+    with Display(folder) as display:
         watch = LinkWatch(folder, display)
         while case := rationing.take(until - time.monotonic()):
             sweep = sweeps[case.experiment]

@@ -56,11 +56,6 @@ def _number(option: Option, value: OptionValue) -> int | float:
     if number is None:
         wanted = "a whole number" if option.type == "integer" else "a number"
         raise UsageError(f"{option.name} must be {wanted}, not {typed!r:.60}")
-    shown = typed if len(typed) <= 60 else f"{typed[:60]}..."
-    if option.min is not None and number < option.min:
-        raise UsageError(f"{option.name} must be at least {option.min}, not {shown}")
-    if option.max is not None and number > option.max:
-        raise UsageError(f"{option.name} must be at most {option.max}, not {shown}")
     return number
 
 
@@ -72,22 +67,12 @@ def find(task: Task, name: str) -> Option:
 
 
 def typed(option: Option, value: OptionValue) -> OptionValue:
+    """Only converts the spelling. The program says whether it takes the value."""
     if option.type in ("integer", "number"):
         return _number(option, value)
     if option.type == "flag":
         return switch(option.name, value)
-    if option.type == "choice" and as_typed(value) not in option.choices:
-        choices = ", ".join(option.choices)
-        raise UsageError(f"{option.name} must be one of {choices}, not {as_typed(value)!r}")
     return as_typed(value)
-
-
-def validate(task: Task, given: Mapping[str, OptionValue]) -> Options:
-    options = {canonical(name): typed(find(task, name), value) for name, value in given.items()}
-    for option in task.options:
-        if option.required and option.name not in options:
-            raise UsageError(f"{task.name} needs the option --{option.name}")
-    return options
 
 
 def consents(task: Task) -> Options:

@@ -1,32 +1,27 @@
 """Turns a request into a plan. Every mistake is found here, before any party starts."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from reprise import machine
-from reprise.catalog import Source, load_catalog, select
-from reprise.errors import UsageError, unknown
+from reprise import hooks, isolation, machine, needs
+from reprise.catalog import Source, as_path, load_and_select, spelled
+from reprise.errors import RepriseError, UsageError, unknown
+from reprise.hooks import Setup
 from reprise.program import Program
+from reprise.request import Request
+from reprise.runner.template import placeholders
 from reprise.subjects import Subject, TaskSubject, subject_of
 from reprise.terminal import size
 from reprise_analysis.models.paper import Measure
 from reprise_analysis.models.party import PARTY_ROLE, Options, as_typed
-from reprise_analysis.models.run import LOCAL, Case, Experiment, Plan, Profile
+from reprise_analysis.models.run import LOCAL, Case, Experiment, Plan
 
-
-@dataclass(frozen=True)
-class Request:
-    names: list[str] = field(default_factory=list)
-    profile: Profile = "quick"
-    overrides: Options = field(default_factory=dict)
-    repeat: int | None = None
-    timeout: float | None = None
-    on: str = LOCAL
-    pack: bool = False
-    setting: str | None = None
+_NOT_SELECTED = "not selected for this run"
+_AWAITS_SETUP = "its cases are known only once `setup` has built its program"
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,7 @@ class Schedule:
     sweeps: list[Sweep]
     # The experiments that the request's names selected, whether or not they can run.
     selected: list[Experiment]
+    setups: list[Setup] = field(default_factory=list)
 
 
 @contextmanager
@@ -55,7 +51,7 @@ def _blaming(source: Source) -> Iterator[None]:
     try:
         yield
     except UsageError as error:
-        raise UsageError(f"{source.name if source.paper else source.path}: {error}") from error
+        raise UsageError(f"{source.name if source.is_ours else source.path}: {error}") from error
 
 
 def _case_id(experiment: str, parameters: Options) -> str:
@@ -105,13 +101,14 @@ def _assumed_link(source: Source, request: Request) -> Options:
 
 def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
     """The experiment's cases, or the reason why it has none."""
-    design = source.file.design(request.profile, is_papers=source.paper is not None)
-    if design.skip:
-        return f"not in the {request.profile} profile: {design.skip}"
+    design = needs.design_of(source, request)
+    for name in source.file.files:
+        if not source.file.setup and not os.path.lexists(subject.folder / name):
+            raise UsageError(f"files: there is no {name}")
     parties: Options = {"parties": source.file.parties} if source.file.parties else {}
     if isinstance(subject, TaskSubject) and "parties" not in subject.option_names:
         parties = {}
-    overrides = _overrides(subject, request)
+    overrides = _overrides(subject, request) | needs.paths_of(source, request)
     cores, memory = machine.cores(), machine.available_memory()
 
     sweep = Sweep(source.name, subject, [], {}, source.paper, source.file.needs_cores)
@@ -123,7 +120,8 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
         if (key := subject.key(given)) in seen:
             continue  # An override has made two points one, or a value is listed twice.
         seen.add(key)
-        check = subject.check(given)
+        isolated = needs.is_isolated(source, given)
+        check = subject.check(given, isolated)
         case = Case(
             id=_case_id(source.name, parameters),
             experiment=source.name,
@@ -136,7 +134,9 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
             seconds=design.seconds_of(check.options),
             timeout=request.timeout or design.timeout,
             program=subject.digest(check.options),
+            isolated=isolated,
         )
+        case.links = needs.pair_links(source, case, subject, request)
         if case.id in sweep.given:
             raise UsageError(f"two cases are both named {case.id}")
         if source.file.parties and "parties" not in given and case.parties != source.file.parties:
@@ -144,6 +144,7 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
         if request.on == LOCAL:
             ids = range(len(case.roles))
             case.skipped = shortage(case, ids, sweep.needs_cores, cores, memory, "this machine")
+            case.skipped = case.skipped or (isolation.obstacle() if isolated else None)
         if source.figures is None or any(gives(case, each, overrides) for each in source.figures):
             sweep.cases.append(case)
             sweep.given[case.id] = given
@@ -159,64 +160,91 @@ def _describe(
     return Experiment(
         name=source.name,
         title=file.title,
+        label=file.label,
+        paper=source.paper,
         task=file.task,
         command=file.command,
+        setup=file.setup,
+        prepare=file.prepare,
+        check=file.check,
+        peers_line=file.peers_line,
         plot_with=file.plot_with,
-        verified=not file.metrics,
+        verified=bool(file.check) or not file.metrics,
         units=subject.units if subject else {},
         patterns={name: metric.pattern for name, metric in file.metrics.items()},
+        better={name: metric.better for name, metric in file.metrics.items() if metric.better},
+        exact=[name for name, metric in file.metrics.items() if metric.exact],
         varies=file.varies,
         own_link_is=file.assumed_net if _has_own_link(request) else None,
         not_run=not_run,
     )
 
 
-def _refuse_unused(overrides: Options, sweeps: list[Sweep]) -> None:
+def _refuse_unused(overrides: Options, sweeps: list[Sweep], sources: Iterable[Source]) -> None:
     known = {name for sweep in sweeps for name in sweep.subject.option_names}
+    for file in (source.file for source in sources):
+        known |= placeholders(file.setup) | file.needs_paths.keys()
     for name in overrides:
         if sweeps and name not in known:
             raise UsageError(f"--set: {unknown('option', name, sorted(known))}")
 
 
 def make_schedule(
-    request: Request, party: Program, is_older: bool = False, at_once: int = 1
+    request: Request,
+    party: Program,
+    is_older: bool = False,
+    at_once: int = 1,
+    is_set_up: bool = False,
 ) -> Schedule:
     """An older `party` may refuse an experiment, which then has no cases.
 
-    `at_once` is how many experiments are checked together.
+    `at_once` is how many experiments are checked together. Until `is_set_up`, a program that
+    `setup` builds may be missing or stale.
     """
-    catalog = load_catalog()
-    selected = select(catalog, request.names)
+    request = replace(request, names=list(map(spelled, request.names)))
+    catalog, selected = load_and_select(request.names)
     sources = (catalog.experiments | selected).values()
     tasks = {task.name: task for task in party.description.tasks}
 
     def plan_one(source: Source) -> tuple[Subject | None, Sweep | str]:
-        subject: Subject | None = None
+        file, subject = source.file, None
+        with _blaming(source):
+            reason = needs.lacking(source, request) if source.name in selected else _NOT_SELECTED
+        if reason and file.command:
+            return None, reason
+        if source.is_ours and not file.command and not party.find_task(file.task or ""):
+            return None, f"this build has no task {file.task}"
+        may_be_unbuilt = file.setup and file.task and file.command and not is_set_up
         result: Sweep | str = "this version refuses its task or options"
         with suppress(UsageError) if is_older else _blaming(source):
-            subject = subject_of(source, party, request.on == LOCAL)
-            if subject is None:
-                result = f"the task {source.file.task} does not exist yet"
-            elif source.name not in selected:
-                result = "not selected for this run"
-            else:
-                result = _sweep(source, subject, request)
+            try:
+                subject = subject_of(source, party, request.on == LOCAL)
+                result = reason or _sweep(source, subject, request)
+            except RepriseError:
+                if may_be_unbuilt:
+                    return None, _AWAITS_SETUP
+                raise
             if isinstance(subject, TaskSubject):
                 task = subject.task
-                if tasks.setdefault(task.name, task) != task:
+                if tasks.setdefault(task.name, task) != task and not may_be_unbuilt:
                     raise UsageError(f"another program has a different task named {task.name}")
         return subject, result
 
     with ThreadPoolExecutor(at_once) as pool:
         # In this thread, a signal ends a long check at once.
         planned = list(pool.map(plan_one, sources) if at_once > 1 else map(plan_one, sources))
-    experiments, sweeps = [], []
+    experiments, sweeps, setups = [], [], []
     for source, (subject, result) in zip(sources, planned, strict=True):
         not_run = result if isinstance(result, str) else None
         experiments.append(_describe(source, subject, not_run, request))
         if isinstance(result, Sweep):
             sweeps.append(result)
-    _refuse_unused({} if is_older else request.overrides, sweeps)
+        will_run = isinstance(result, Sweep) and not all(case.skipped for case in result.cases)
+        if source.file.setup and (will_run or not_run == _AWAITS_SETUP):
+            with _blaming(source):
+                setups.append(needs.setup_of(source, request))
+    if not is_older and all(each.not_run != _AWAITS_SETUP for each in experiments):
+        _refuse_unused(request.overrides, sweeps, selected.values())
 
     plan = Plan(
         profile=request.profile,
@@ -228,8 +256,20 @@ def make_schedule(
         pack=request.pack,
         setting=request.setting,
         papers=catalog.papers,
+        folders={name: as_path(folder) for name, folder in catalog.folders.items()},
         tasks=list(tasks.values()),
         experiments=experiments,
         cases=[case for sweep in sweeps for case in sweep.cases],
     )
-    return Schedule(plan, sweeps, [each for each in experiments if each.name in selected])
+    return Schedule(plan, sweeps, [each for each in experiments if each.name in selected], setups)
+
+
+def set_up_and_plan(
+    request: Request, party: Program, run: Callable[[], Path], done: Collection[str] = ()
+) -> Schedule:
+    """`run` gives the folder for a failed `setup`'s output. The experiments `done` need none."""
+    schedule = make_schedule(request, party)
+    if not schedule.setups:
+        return schedule
+    hooks.set_up([setup for setup in schedule.setups if setup.experiment not in done], run)
+    return make_schedule(request, party, is_set_up=True)

@@ -59,11 +59,12 @@ class Program:
         self._call(["certs", *arguments(options)], DESCRIBE_SECONDS, self.cwd, fds)
 
     @contextmanager
-    def temporary_certificates(self, count: int) -> Iterator[Path]:
+    def temporary_certificates(self, count: int, in_memory: bool = True) -> Iterator[Path]:
+        """A role in another user namespace cannot read this process's memory."""
         with scratch_folder("reprise-certs-") as folder, ExitStack() as cleanup:
             # With the lease, a call that outlives us cannot write after the folder was removed.
             self.make_certificates(count, folder.path, fds=[folder.lease])
-            for key in list(folder.path.glob("*.key")):
+            for key in list(folder.path.glob("*.key")) if in_memory else ():
                 move_to_memory(key, cleanup)
             yield folder.path
 
@@ -110,15 +111,21 @@ class Program:
         return " ".join([self.command[0], *words[:2]])
 
 
+def _installed(name: str) -> Path:
+    path = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
+    if path is None:
+        raise UsageError(f"{name} is not installed: run `make setup`, or `pip install .`")
+    return Path(path).absolute()
+
+
+def installed_switch() -> Path:
+    return _installed("reprise-switch")
+
+
 def installed_party() -> Program:
     """$REPRISE_PARTY, or else the `reprise-party` that was installed with this package."""
-    if chosen := os.environ.get("REPRISE_PARTY"):
-        path = shutil.which(chosen)
-        missing = f"REPRISE_PARTY names {chosen}, which is not an executable file"
-    else:
-        scripts = sysconfig.get_path("scripts")
-        path = shutil.which("reprise-party", path=scripts) or shutil.which("reprise-party")
-        missing = "reprise-party is not installed: run `make setup`, or `pip install .`"
-    if path is None:
-        raise UsageError(missing)
+    if not (chosen := os.environ.get("REPRISE_PARTY")):
+        return Program((str(_installed("reprise-party")),))
+    if (path := shutil.which(chosen)) is None:
+        raise UsageError(f"REPRISE_PARTY names {chosen}, which is not an executable file")
     return Program((str(Path(path).absolute()),))

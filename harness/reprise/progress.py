@@ -6,7 +6,8 @@ from typing import Self
 
 from rich import progress
 
-from reprise import terminal
+from reprise import logs, terminal
+from reprise.run_folder import RunFolder
 from reprise.runner.screen import safe
 from reprise_analysis.models.run import Case, Repetition, Run
 
@@ -76,10 +77,10 @@ class Forecast:
 class Display:
     """A bar on a terminal. Elsewhere, such as in a log, a line for each repetition."""
 
-    def __init__(self, run: Run, quiet: bool = False) -> None:
-        self._quiet = quiet
-        self._forecast = Forecast(run)
-        self._done = len(run.repetitions)
+    def __init__(self, folder: RunFolder, quiet: bool = False) -> None:
+        self._folder, self._quiet = folder, quiet
+        self._forecast = Forecast(folder.run)
+        self._done = len(folder.run.repetitions)
         self._is_live = terminal.stderr.is_interactive
         self._bar = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
@@ -133,7 +134,9 @@ class Display:
         for warning in repetition.warnings:
             terminal.warn(f"{repetition.case}: {warning}")
         if repetition.error:
-            terminal.say(f"failed: {repetition.case}: {repetition.error}", "red")
+            home = self._folder.home_of(repetition.case)
+            said = logs.account(repetition.error, repetition.output_end, home, repetition.output)
+            terminal.say(f"failed: {repetition.case}: {said}", "red")
         elif not (self._is_live or self._quiet):
             took = terminal.duration(repetition.elapsed_seconds)
             terminal.say(f"{repetition.case} #{repetition.index + 1}: {took} ({self._status()})")

@@ -22,7 +22,11 @@ def _of_case(stored: Run, old: Case, plan: Plan, case: Case) -> Iterator[str]:
         yield f"its {case.id} has {old.repetitions} repetitions, not {case.repetitions}"
     if (stored.samples(case) or stored.failure(case)) and old.hosts != case.hosts:
         yield f"its {case.id} had its roles on the hosts {old.hosts}, not {case.hosts}"
-    for key in ("task", "command", "patterns", "units"):
+    if old.links != case.links:
+        yield f"its {case.id} had other links than {case.net} now gives"
+    if stored.samples(case) and not case.hosts and old.isolated != case.isolated:
+        yield f"its {case.id} has isolate = {as_typed(old.isolated)}"
+    for key in ("task", "command", "patterns", "units", "setup", "prepare", "check", "peers_line"):
         if getattr(was, key, None) != getattr(now, key, None):
             yield f"{case.experiment} has changed its {key}"
 

@@ -11,9 +11,10 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from reprise import terminal
-from reprise.catalog import is_path
+from reprise.catalog import as_path, is_path
 from reprise.errors import SetbackError, UsageError
-from reprise.planning import Request
+from reprise.logs import LOGS
+from reprise.request import Request
 from reprise.resuming import difference
 from reprise.runner.journal import Journal, OtherKernelError
 from reprise.runner.surroundings import SHORTAGES, naming
@@ -45,6 +46,11 @@ class RunFolder:
     run: Run
     # By case id: the fault of the surroundings that has kept it from finishing this time.
     setbacks: dict[str, str] = field(default_factory=dict)
+    # By case id: the folder of the run that its repetitions are for, if that is another.
+    homes: dict[str, Path] = field(default_factory=dict)
+
+    def home_of(self, case_id: str) -> Path:
+        return self.homes.get(case_id, self.path)
 
     @property
     def records(self) -> Path:
@@ -65,7 +71,7 @@ class RunFolder:
             raise SetbackError("\n".join([problem, *list(causes)[:_MOST_CAUSES]]))
 
     def save_plan(self) -> None:
-        moved = _move_paths(self.run.plan, lambda name: _relative(Path(name), self.path))
+        moved = _move_paths(self.run.plan, lambda name: as_path(Path(name), self.path))
         write_whole(self.path / PLAN, moved)
 
 
@@ -89,11 +95,6 @@ def _move_paths(plan: Plan, move: Callable[[str], str]) -> Plan:
     )
 
 
-def _relative(path: Path, start: Path) -> str:
-    relative = os.path.relpath(path.parent.resolve() / path.name, start.resolve())
-    return relative if is_path(relative) else f"./{relative}"
-
-
 def new_folder(profile: str) -> Path:
     name = f"{datetime.now():%Y%m%d-%H%M%S}-{profile}"
     for suffix in itertools.chain([""], (f"-{number}" for number in itertools.count(2))):
@@ -110,7 +111,7 @@ def stored_plan(folder: Path) -> Plan | None:
 
 
 def stored_request(folder: Path, plan: Plan) -> Request:
-    plan = _move_paths(plan, lambda name: _relative(folder / name, Path.cwd()))
+    plan = _move_paths(plan, lambda name: as_path(folder / name))
     where = (plan.on, plan.pack, plan.setting)
     return Request(plan.names, plan.profile, plan.overrides, plan.repeat, plan.timeout, *where)
 
@@ -125,7 +126,7 @@ def different_run(folder: Path, cause: object) -> UsageError:
 def resume(folder: Path, plan: Plan, manifest: Manifest, kernel: str = "") -> Run:
     """The run as it stands, new or stored. Changes nothing on the disk."""
     if not (folder / PLAN).exists():
-        _refuse_foreign(folder)
+        refuse_foreign(folder)
         return Run(manifest, plan, [])
     stored = load_run(folder)
     if cause := difference(stored, plan, manifest, kernel):
@@ -143,12 +144,15 @@ def resume(folder: Path, plan: Plan, manifest: Manifest, kernel: str = "") -> Ru
     return Run(stored.manifest, plan, stored.repetitions)
 
 
-def _refuse_foreign(folder: Path) -> None:
+def refuse_foreign(folder: Path) -> None:
     if not folder.exists():
         return
     if not folder.is_dir():
         raise UsageError(f"{folder} is a file; --out needs a folder")
     names = {path.name for path in folder.iterdir()}
+    logs = [path.name for path in folder.glob(f"{LOGS}/*")]
+    if logs and all(name.startswith("setup-") for name in logs):
+        names.remove(LOGS)
     is_ours = RECORDS in names and names <= _LEFTOVERS and not (folder / RECORDS).stat().st_size
     if names and not is_ours and not (folder / PLAN).exists():
         raise UsageError(f"{folder} is not empty and holds no run; choose another --out")

@@ -3,8 +3,9 @@
 Each knows which options it takes, what a case of it needs, and how to launch that case.
 """
 
+import re
 import shutil
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +14,11 @@ from reprise import options
 from reprise.builds import Builds
 from reprise.catalog import Source
 from reprise.errors import UsageError, unknown
-from reprise.experiment_file import MAX_PARTIES
+from reprise.experiment_file import MAX_PARTIES, ExperimentFile
 from reprise.links import NO_NET, PROBE_TASK, parse_net
 from reprise.program import Program
-from reprise.runner.job import Launch, Pattern, fill, placeholders
+from reprise.runner.job import Launch, Pattern
+from reprise.runner.template import Word, each_party, fill, placeholders, seen_by
 from reprise_analysis.models.party import PARTY_ROLE, Check, Options, OptionValue, Task, as_typed
 from reprise_analysis.models.run import Case
 
@@ -24,12 +26,39 @@ from reprise_analysis.models.run import Case
 COMMAND_DEADLINE_SECONDS = 600.0
 COMMAND_DEADLINE_FACTOR = 10
 RUNNER_PLACEHOLDERS = frozenset({"id", "peers", "listen-fd", "run-id"})
+_OF_EACH = frozenset({"each", "each-host", "each-port"})
+_OF_A_HOOK = frozenset({"scratch", "run-id"})
+
+
+def _refuse_unfilled(key: str, names: set[str], known: set[str]) -> None:
+    for name in sorted(names - known):
+        if key == "command" and name in _OF_EACH:
+            raise UsageError(f'command: {{{name}}} belongs in a list, such as ["-p", "{{{name}}}"]')
+        if key == "command" and re.fullmatch(r"(host|port)\d+", name):
+            raise UsageError(f"command: {{{name}}} names a party that the case does not have")
+        problem = unknown("placeholder", name, sorted(known))
+        raise UsageError(f"{key}: {problem} (write {{{{{name}}}}} for literal braces)")
+
+
+def is_missing(command: Sequence[Word], folder: Path) -> bool:
+    """Whether the command's program is known not to be on this machine."""
+    program = str(command[0])
+    path = folder / program if "/" in program else program
+    return not placeholders([program]) and shutil.which(path) is None
+
+
+def _check_hooks(file: ExperimentFile, folder: Path, values: Options) -> None:
+    for key, command in (("prepare", file.prepare), ("check", file.check)):
+        _refuse_unfilled(key, placeholders(command or []), {*values, *_OF_A_HOOK})
+        if command and not file.setup and is_missing(command, folder):
+            raise UsageError(f"{key}: {command[0]} is missing or is not executable")
 
 
 @dataclass(frozen=True)
 class TaskSubject:
     program: Program
     task: Task
+    file: ExperimentFile
     folder: Path
     is_local: bool = True
 
@@ -65,22 +94,33 @@ class TaskSubject:
     def digest(self, values: Options) -> str | None:
         return self._digest
 
-    def check(self, given: Options) -> Check:
+    def hosts(self, roles: Sequence[str]) -> list[int]:
+        """Each role's, if there are enough. One that reaches party 0 over loopback is on its."""
+        guests = {role.name for role in self.task.roles if role.beside_party_0}
+        return [0 if role in guests else role_id for role_id, role in enumerate(roles)]
+
+    def check(self, given: Options, isolated: bool) -> Check:
         own = dict(given)
         tls = own.pop("tls", "off" if self.is_local else "on")
         link = {"net": own.pop("net", NO_NET.name), "tls": tls}
-        checked = options.validate(self.task, own)
-        if link["net"] != NO_NET.name:
+        emulated: Options = {}
+        if link["net"] != NO_NET.name and not isolated:
             if self.program.find_task(PROBE_TASK) is None:
-                raise UsageError(f"net={link['net']} needs a program with the task {PROBE_TASK}")
-            checked["net"] = link["net"]  # What an emulated link holds takes memory.
-        check = self.program.check(self.task, checked, cwd=self.folder)
-        return check.model_copy(update={"options": check.options | own | link})
+                raise UsageError(
+                    f"net={link['net']} needs a program with the task {PROBE_TASK}, "
+                    "or isolate = true"
+                )
+            emulated["net"] = link["net"]  # What an emulated link holds takes memory.
+        check = self.program.check(self.task, own | emulated, cwd=self.folder)
+        values = check.options | own | link
+        _check_hooks(self.file, self.folder, {"parties": 0, **values})
+        return check.model_copy(update={"options": values})
 
     def launch(self, case: Case, given: Options, certificates: Path | None) -> Launch:
         settings: Options = {
             **options.consents(self.task),
             **given,
+            **({"net": None} if case.isolated else {}),
             "tls": case.options["tls"],
             "certs": str(certificates) if certificates else None,
             "timeout": case.timeout,
@@ -95,32 +135,39 @@ class TaskSubject:
 
 @dataclass(frozen=True)
 class CommandSubject:
-    source: Source
-    command: list[str]
+    file: ExperimentFile
+    command: list[Word]
     folder: Path
     is_local: bool = True
 
     @property
     def units(self) -> dict[str, str]:
-        return {name: metric.unit for name, metric in self.source.file.metrics.items()}
+        return {name: metric.unit for name, metric in self.file.metrics.items()}
 
     @property
     def option_names(self) -> set[str]:
-        return (placeholders(self.command) - RUNNER_PLACEHOLDERS) | {"net", "parties"}
+        """An option may have the name of any placeholder but the runner's oldest."""
+        file = self.file
+        others: list[Word] = [
+            *file.setup,
+            file.prepare or [],
+            file.check or [],
+            file.peers_line or "",
+        ]
+        used = placeholders([*self.command, *others]) - RUNNER_PLACEHOLDERS
+        return used | {"net", "parties", *file.needs_paths}
 
     def is_file(self, name: str) -> bool:
-        return False
+        return name in self.file.needs_paths
+
+    def hosts(self, roles: Sequence[str]) -> list[int]:
+        return list(range(len(roles)))
 
     def typed(self, name: str, value: OptionValue) -> OptionValue:
         if name in RUNNER_PLACEHOLDERS:
             raise UsageError(f"{{{name}}} is filled in by Reprise, so no option can have that name")
         if name == "net":
-            if (net := parse_net(as_typed(value))) != NO_NET and self.is_local:
-                raise UsageError(
-                    f"net={value} on a command needs kernel shaping, which a local run does not "
-                    "have; only a program that keeps the party contract can emulate a link"
-                )
-            return net.name
+            return parse_net(as_typed(value)).name
         if name == "tls" and name not in self.option_names:
             raise UsageError("tls has no effect, because the command has no {tls}")
         if name == "parties" and not (type(value) is int and 1 <= value <= MAX_PARTIES):
@@ -135,24 +182,35 @@ class CommandSubject:
     def _builds(self) -> Builds:
         return Builds(self.folder, self.is_local)
 
-    def digest(self, values: Options) -> str | None:
-        words = {name: as_typed(value) for name, value in values.items()}
-        return self._builds.digest(
-            fill(self.command, words | dict.fromkeys(RUNNER_PLACEHOLDERS, "0"))
-        )
+    def words(self, values: Options, party: int = 0) -> list[str]:
+        """The command, as far as it is known before it runs."""
+        typed = {name: as_typed(value) for name, value in values.items()}
+        unknowns = dict.fromkeys(placeholders(self.command) - {"each"}, "0") | {"id": str(party)}
+        return fill(self.command, unknowns | typed, each_party([":"] * int(typed["parties"])))
 
-    def check(self, given: Options) -> Check:
+    def digest(self, values: Options) -> str | None:
+        return self._builds.digest(self.words(values))
+
+    def _check_templates(self, values: Options, parties: int) -> None:
+        known = {*values, *RUNNER_PLACEHOLDERS, "scratch", *seen_by(0, [":"] * parties)}
+        for word in self.command:
+            is_list = isinstance(word, list)
+            _refuse_unfilled(
+                "command", placeholders([word]), known | _OF_EACH if is_list else known
+            )
+        line = placeholders([self.file.peers_line or ""])
+        _refuse_unfilled("peers_line", line, {*values, *_OF_EACH})
+        _check_hooks(self.file, self.folder, values)
+
+    def check(self, given: Options, isolated: bool) -> Check:
         values: Options = {"parties": 1, "net": NO_NET.name, **given}
-        for name in sorted(self.option_names - values.keys()):
-            problem = unknown("placeholder", name, [*values, *RUNNER_PLACEHOLDERS])
-            raise UsageError(f"command: {problem} (write {{{{{name}}}}} for literal braces)")
-        executable = self.command[0]
-        path = self.folder / executable if "/" in executable else executable
-        is_ours = self.is_local or ("/" in executable and not executable.startswith("/"))
-        if is_ours and not placeholders([executable]) and shutil.which(path) is None:
-            raise UsageError(f"command: {executable} is missing or is not executable")
         parties, threads = values["parties"], values.get("threads")
         assert isinstance(parties, int)
+        self._check_templates(values, parties)
+        program = str(self.command[0])
+        is_ours = self.is_local or ("/" in program and not program.startswith("/"))
+        if is_ours and not self.file.setup and is_missing(self.command, self.folder):
+            raise UsageError(f"command: {program} is missing or is not executable")
         return Check(
             options=values,
             roles=[PARTY_ROLE] * parties,
@@ -168,26 +226,25 @@ class CommandSubject:
             values={name: as_typed(value) for name, value in case.options.items()},
             patterns={
                 name: Pattern(metric.pattern, metric.combine)
-                for name, metric in self.source.file.metrics.items()
+                for name, metric in self.file.metrics.items()
             },
             cwd=str(self.folder),
             deadline_seconds=case.timeout or usual,
+            peers_line=self.file.peers_line,
         )
 
 
 Subject = TaskSubject | CommandSubject
 
 
-def subject_of(source: Source, party: Program, is_local: bool) -> Subject | None:
-    """None for a paper's experiment whose task has not been written."""
+def subject_of(source: Source, party: Program, is_local: bool) -> Subject:
     file, folder = source.file, source.path.absolute().parent
     if file.task is None:
-        return CommandSubject(source, file.command or [], folder, is_local)
-    if file.command and placeholders(file.command):
+        return CommandSubject(file, file.command or [], folder, is_local)
+    words = [word for word in file.command or [] if isinstance(word, str)]
+    if words != (file.command or []) or placeholders(words):
         raise UsageError(
-            "with `task`, Reprise adds the arguments: `command` takes no {placeholder}"
+            "with `task`, Reprise adds the arguments: `command` takes no {placeholder} or list"
         )
-    program = Program(tuple(file.command), folder) if file.command else party
-    if source.paper and program.find_task(file.task) is None:
-        return None
-    return TaskSubject(program, program.task(file.task), folder, is_local)
+    program = Program(tuple(words), folder) if words else party
+    return TaskSubject(program, program.task(file.task), file, folder, is_local)

@@ -1,5 +1,5 @@
 ---
-- name: Fetch the files that the tasks wrote
+- name: Fetch the files that the parties wrote
   hosts: all
   gather_facts: false
   vars:
@@ -7,7 +7,7 @@
   tasks:
     - name: Pack the outputs
       ansible.builtin.command:
-        argv: ["{{ site.service[0] }}", -m, tarfile, --create, outputs.tar, outputs]
+        argv: ["{{ site.service[0] }}", -m, tarfile, --create, outputs.tar, "{{ reprise_wanted }}"]
         chdir: "{{ site.folder }}"
       changed_when: false
 

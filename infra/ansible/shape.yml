@@ -1,5 +1,5 @@
 ---
-- name: Shape the party ports, or remove the shaping
+- name: Shape the link to the peers, or remove the shaping
   hosts: all
   gather_facts: false
   vars:

@@ -5,6 +5,7 @@ import sys
 from base64 import b64encode
 from hashlib import sha256
 from math import exp
+from pathlib import Path
 from statistics import mean
 from xml.etree import ElementTree
 
@@ -135,7 +136,7 @@ def test_the_pages_policy_allows_its_one_script(report):
 
 def test_files_have_safe_names_and_plots_keep_names_as_text(report):
     folder, _ = report
-    paths = [*(folder / "plots").iterdir(), *(folder / "tables").iterdir()]
+    paths = filter(Path.is_file, [*folder.glob("plots/**/*"), *folder.glob("tables/*")])
     assert all(re.fullmatch(r"[a-z0-9][a-z0-9-]*\.(svg|pdf|tex)", path.name) for path in paths)
     assert len(list(folder.glob("plots/*.svg"))) == 3
     assert (folder / "plots/toy-p1.pdf").read_bytes().startswith(b"%PDF")

@@ -15,8 +15,9 @@ from reprise.cluster.placement import place, skip_oversized
 from reprise.cluster.sites import Site
 from reprise.cluster.sweeps import Collection, Placed
 from reprise.errors import UsageError
-from reprise.planning import Request, make_schedule
+from reprise.planning import make_schedule
 from reprise.program import installed_party
+from reprise.request import Request
 from reprise.runner.job import JobCase, Launch
 from reprise_analysis.models.run import PairMeasurement
 from support.runs import TINY_AES, assert_refused, experiment
@@ -136,7 +137,7 @@ def test_an_enrolment_starts_from_the_users_that_there_are(tmp_path):
 
     untouched = bundles.pack(1)
     (tmp_path / "keys/party-1.share").write_text("newer")
-    bundles.unpack_outputs(untouched)
+    bundles.outputs.unpack(untouched)
     assert (tmp_path / "keys/party-1.share").read_text() == "newer"
     assert len(list((tmp_path / "keys").iterdir())) == 3
 
@@ -192,9 +193,14 @@ def test_only_the_missing_delay_is_added():
     assert "bandwidth" in links.shortfall(links.parse_net("20ms,2Gbit"), own)
 
 
-def test_netem_delays_what_tbf_then_caps():
+def test_netem_delays_what_tbf_then_caps_for_all_but_ssh():
     module = ROOT / "infra/ansible/roles/shape/library/reprise_shaping.py"
     commands = runpy.run_path(str(module))["commands"]
-    lines = commands("eth0", {"delay_ms": 10, "bandwidth_mbit": 500}, [7700], ipv6=False)
-    assert "parent 7e9:1 handle 7ea: netem delay 10000us" in lines[2]
-    assert "parent 7ea:1 handle 7eb: tbf rate 500000000bit" in lines[3]
+    lane = {"peers": ["10.0.0.2"], "delay_ms": 10, "bandwidth_mbit": 500, "loss_percent": 0}
+    lossy = lane | {"peers": ["10.0.0.3"], "loss_percent": 0.5}
+    text = "\n".join(commands("eth0", [lane, lossy], [2222]))
+    assert "prio 1 u32 match ip protocol 6 0xff match ip dport 2222 0xffff flowid 7e9:0" in text
+    assert "parent 7e9:1 handle a01: netem delay 10000us limit 11250\n" in text
+    assert "parent a01:1 handle b01: tbf rate 500000000bit" in text
+    assert "parent 7e9:2 handle a02: netem delay 10000us limit 11250 loss 0.5" in text
+    assert "prio 2 u32 match ip dst 10.0.0.3 flowid 7e9:2" in text

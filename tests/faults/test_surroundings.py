@@ -25,7 +25,7 @@ def shell(script, *words):
 
 
 def counts(folder):
-    return [row["n"] for row in samples(folder)]
+    return [row["n"] for row in samples(folder) if row["metric"] == "n"]
 
 
 @pytest.mark.parametrize("in_time", [True, False])

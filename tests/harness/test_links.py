@@ -3,9 +3,10 @@ import pytest
 from reprise import links
 from reprise.errors import UsageError
 from reprise.local import run_locally
-from reprise.planning import Request, make_schedule
+from reprise.planning import make_schedule
 from reprise.program import installed_party
 from reprise.provenance import make_manifest
+from reprise.request import Request
 from reprise.run_folder import open_folder
 from reprise_analysis.models.run import PairMeasurement
 from support.runs import TINY_AES, document, experiment, repetitions

@@ -61,7 +61,8 @@ def test_values_that_python_takes_for_equal_are_cases_of_their_own(reprise, tmp_
     path = experiment(tmp_path, text + "sweep.x = [0, false, 1, true, 1.0]")
     assert reprise("run", path, "--out", "out").returncode == 0
     values = ["0", "false", "1", "true", "1.0"]
-    assert [row["parameters"] for row in samples(tmp_path / "out")] == [f"x={x}" for x in values]
+    found = [row for row in samples(tmp_path / "out") if row["metric"] == "n"]
+    assert [row["parameters"] for row in found] == [f"x={x}" for x in values]
     (plot,) = (tmp_path / "out/plots").glob("*.svg")
     assert re.findall(r">([\w.]+)</text>", plot.read_text())[:5] == values
 

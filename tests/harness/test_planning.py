@@ -3,9 +3,10 @@ import pytest
 from reprise import machine
 from reprise.errors import UsageError
 from reprise.experiment_file import load_experiment_file
-from reprise.planning import Request, make_schedule
+from reprise.planning import make_schedule
 from reprise.program import installed_party
 from reprise.progress import Forecast
+from reprise.request import Request
 from reprise_analysis.models.run import Case, Manifest, Plan, Repetition, Run
 from support.runs import TINY_AES, experiment
 

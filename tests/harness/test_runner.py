@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from reprise import runner
-from reprise.runner.job import JobCase, Launch, Pattern, fill, save_job
+from reprise.runner.job import JobCase, Launch, Pattern, save_job
 from reprise.runner.journal import Journal, OtherKernelError
 from reprise.runner.sweep import run_once
+from reprise.runner.template import each_party, fill
 from support.processes import is_alive, wait_for
 from support.runs import TOY_PARTY, repetitions
 
@@ -97,7 +98,6 @@ def test_a_missing_value_is_not_a_zero(output):
 @pytest.mark.parametrize(
     ("record", "message"),
     [
-        ("done", "printed no record"),
         (RECORD | {"phases": [PHASE]}, "without `bytes_sent`"),
         (RECORD | {"peak_rss_bytes": -1}, "bad `peak_rss_bytes`"),
         (RECORD | {"metrics": {"m": None}}, "not a finite number"),
@@ -111,6 +111,36 @@ def test_a_missing_value_is_not_a_zero(output):
 def test_a_bad_record_fails_the_repetition(record, message):
     assert run(printing(RECORD)).records == [RECORD]
     assert message in run(printing(record)).failure.message
+
+
+@pytest.mark.parametrize("output", ["", "done", '{"rate": 3}'])
+def test_a_command_need_print_no_record(output):
+    outcome = run(f"print({output!r})")
+    assert (outcome.failure, outcome.records) == (None, [])
+    assert outcome.observed["process.seconds"] > 0
+
+
+def test_a_record_that_is_cut_short_or_that_one_party_lacks_is_an_error():
+    assert "printed no record" in run(f"print({json.dumps(RECORD)[:-9]!r})").failure.message
+    assert "party 1 printed no record" in run(printing(RECORD), "pass").failure.message
+
+
+def test_children_count_in_the_cpu_time_and_memory_even_if_nobody_waits_for_them():
+    child = "import time; b = b'x' * (80 << 20)\nwhile time.process_time() < 0.3: pass"
+    script = (
+        "import subprocess as s\n"
+        f"s.Popen([sys.executable, '-S', '-c', {child!r}], stdout=s.PIPE).stdout.read()"
+    )
+    observed = run(script, script).observed
+    assert observed["process.cpu_seconds"] >= 0.6
+    assert 80 << 20 < observed["process.peak_rss_bytes"] < 120 << 20
+    assert run("pass").observed["process.peak_rss_bytes"] < 20 << 20, "not the runner's own"
+
+
+def test_a_list_is_repeated_for_each_party():
+    parties = each_party(["a:1", "[::1]:2"])
+    words = fill(["x", ["-P{each}", "{each_host}:{each_port}", "{each_host}"]], {}, parties)
+    assert words == ["x", "-P0", "a:1", "a", "-P1", "[::1]:2", "::1"]
 
 
 def test_values_are_never_read_as_templates():

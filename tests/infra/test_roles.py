@@ -47,15 +47,18 @@ def test_each_playbook_changes_nothing_the_second_time(namespaces):
             return any(answer.result.get("changed") for answer in report.answers)
 
         assert [changes("prepare") for _ in range(2)] == [True, False]
-        for link in ({"delay_ms": 0, "bandwidth_mbit": 50}, None):
-            assert [changes("shape", reprise_link=link) for _ in range(2)] == [True, False]
+        link = {"delay_ms": 0, "bandwidth_mbit": 50, "loss_percent": 0}
+        pairs = zip(names, reversed(sites), strict=True)
+        lanes = {name: [link | {"peers": [peer.address]}] for name, peer in pairs}
+        for wanted in (lanes, None):
+            assert [changes("shape", reprise_lanes=wanted) for _ in range(2)] == [True, False]
         for _ in range(2):
             changes("cleanup")
             assert_clean(hosts)
 
         on_network(hosts, names[0], "tc", "qdisc", "add", "dev", "eth0", "root", "pfifo")
         changes("prepare")
-        report = ansible.run("shape", names, reprise_link={"delay_ms": 0, "bandwidth_mbit": 50})
+        report = ansible.run("shape", names, reprise_lanes=lanes)
         assert report.problems == {names[0]: "eth0 has a queueing discipline of its own (pfifo)"}
         changes("cleanup")
         assert_clean(hosts)

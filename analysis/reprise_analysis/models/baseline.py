@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, FiniteFloat, NonNegativeInt, PositiveInt
 
 
 class TrafficBaseline(BaseModel):
     format: Literal[1] = 1
     # By case, then by count. None for a count that varies between repetitions.
-    cases: dict[str, dict[str, NonNegativeInt | None]] = {}
+    cases: dict[str, dict[str, NonNegativeInt | FiniteFloat | None]] = {}
 
 
 class KernelCount(BaseModel):

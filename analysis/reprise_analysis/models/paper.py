@@ -4,6 +4,7 @@ docs/papers-as-data.md describes the two files that `load_paper` reads.
 """
 
 import difflib
+import os
 import re
 from collections import Counter
 from fnmatch import fnmatchcase
@@ -16,6 +17,8 @@ from reprise_analysis.models.formula import evaluate
 from reprise_analysis.models.problems import first_problem
 from reprise_analysis.sheet import Row, read_rows
 from reprise_analysis.textfile import MAX_DIGITS, TextFileError, read_toml
+
+PAPER_FILE = "paper.toml"
 
 Setting = bool | int | float | str
 Kind = Literal["size", "speed", "accuracy", "profile"]
@@ -192,6 +195,65 @@ class Baseline(_Strict):
         return self
 
 
+class Part(_Strict):
+    """A row or a column of a comparison: a label, and some of a measure's keys."""
+
+    label: str
+    experiment: str | None = None
+    case: dict[str, Setting] = {}
+    phases: list[str] | None = None
+    metric: str | None = None
+    scale: Positive = 1.0
+    per: str | None = None
+    scope: Scope | None = None
+
+
+class System(Part):
+    """A row. Without a label, it has its experiment's."""
+
+    label: str = ""
+
+
+class Comparison(_Strict):
+    """Systems beside each other, all measured in this run."""
+
+    id: Name
+    title: str = ""
+    caption: str = ""
+    # The label of the row that the others are divided by.
+    baseline: str | None = None
+    rows: list[System] = Field(min_length=1, max_length=100)
+    columns: list[Part] = Field(min_length=1, max_length=100)
+
+    @staticmethod
+    def measure(row: Part, column: Part) -> Measure:
+        """The scales multiply. Any other key comes from one of the two, or is the same in both."""
+        where = f"the row {row.label or row.experiment!r} and the column {column.label!r}"
+
+        def joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+            for key in first.keys() & second.keys():
+                if first[key] != second[key]:
+                    raise ValueError(f"{where} give different values of {key}")
+            return first | second
+
+        others = {"label", "case", "scale"}
+        keys = joined(
+            *(each.model_dump(exclude=others, exclude_none=True) for each in (row, column))
+        )
+        for key in {"experiment", "metric"} - keys.keys():
+            raise ValueError(f"{where} name no `{key}`")
+        return Measure(**keys, case=joined(row.case, column.case), scale=row.scale * column.scale)
+
+    @property
+    def measures(self) -> list[list[Measure]]:
+        return [[self.measure(row, column) for column in self.columns] for row in self.rows]
+
+    @model_validator(mode="after")
+    def _has_a_measure_in_each_cell(self) -> Self:
+        _ = self.measures
+        return self
+
+
 class Axis(_Strict):
     """An axis. A horizontal one shows a swept `parameter`, or a `metric` times `scale`."""
 
@@ -205,7 +267,8 @@ class Axis(_Strict):
 class MeasuredSeries(Measure):
     """Our points. Other parameters that vary split it into one line each."""
 
-    label: str
+    # Without one, the experiment's own.
+    label: str = ""
 
 
 class PrintedSeries(_Strict):
@@ -260,11 +323,11 @@ class Paper(_Strict):
 
     format: Literal[1] = 1
     name: Name
-    authors: str
-    title: str
-    hardware: str
-    network: str
-    repetitions: str
+    authors: str = ""
+    title: str = ""
+    hardware: str = ""
+    network: str = ""
+    repetitions: str = ""
     notes: list[str] = []
     figures: list[Figure] = []
     claims: list[Claim] = []
@@ -272,10 +335,12 @@ class Paper(_Strict):
     tables: list[Table] = []
     plots: list[Plot] = []
     baselines: list[Baseline] = []
+    comparisons: list[Comparison] = []
 
     @model_validator(mode="after")
     def _ids_are_unique(self) -> Self:
-        for group in (self.figures, self.claims, self.tables, self.plots):
+        tables: list[Table | Comparison] = [*self.tables, *self.comparisons]  # They share a folder.
+        for group in (self.figures, self.claims, tables, self.plots):
             for name, count in Counter(item.id for item in group).items():
                 if count > 1:
                     raise ValueError(f"the id {name!r} is used {count} times")
@@ -309,19 +374,34 @@ class Paper(_Strict):
                 if key and key not in figure.case | figure.pins:
                     raise ValueError(f"plot {plot.id}: {figure.id} does not fix {key}")
 
+    @property
+    def is_judged(self) -> bool:
+        """An unpublished paper may have nothing to hold a run against."""
+        return bool(self.figures or self.claims)
+
     def matching(self, glob: str) -> list[Figure]:
         return [figure for figure in self.figures if fnmatchcase(figure.id, glob)]
 
 
+def _name_of(folder: Traversable) -> str:
+    return name_from(os.path.basename(os.path.abspath(str(folder))))  # noqa: PTH100, PTH119
+
+
+def name_from(text: str) -> str:
+    """Such as `my-paper` for a folder `My Paper`."""
+    return re.sub(r"[^a-z0-9._-]+", "-", text.lower()).strip("._-") or "paper"
+
+
 def load_paper(folder: Traversable) -> Paper:
-    """Read `paper.toml` and `figures.csv`. Raises PaperError."""
-    source = folder / "paper.toml"
+    """Read `paper.toml`, and `figures.csv` if there is one. Raises PaperError."""
+    source, sheet = folder / PAPER_FILE, folder / "figures.csv"
     try:
         fields = read_toml(source)
         if "figures" in fields:
             raise PaperError(f"{source}: figures belong in figures.csv")
-        name = fields.setdefault("name", folder.name)
-        figures = [_figure(row, name) for row in read_rows(folder / "figures.csv", "id")]
+        name = fields.setdefault("name", _name_of(folder))
+        rows = read_rows(sheet, "id") if os.path.lexists(str(sheet)) else []
+        figures = [_figure(row, name) for row in rows]
         return Paper.model_validate({**fields, "figures": figures})
     except TextFileError as error:
         raise PaperError(error) from error

@@ -49,20 +49,42 @@ class RunFolderError(Exception):
 class Experiment(BaseModel):
     name: str
     title: str = ""
+    label: str = ""
+    # The paper in whose folder it is.
+    paper: str | None = None
     task: str | None = None
-    command: list[str] | None = None
+    command: list[str | list[str]] | None = None
+    setup: list[list[str]] = []
+    prepare: list[str] | None = None
+    check: list[str] | None = None
+    peers_line: str | None = None
     plot_with: str | None = None
-    # False for a command whose output is only searched with patterns.
+    # False for a command whose output is only searched with patterns, and never checked.
     verified: bool = True
     # The unit of each of the task's metrics, or of each pattern's.
     units: dict[str, str] = {}
     patterns: dict[str, str] = {}
+    # The good direction of the metrics that state one, and those of which any change counts.
+    better: dict[str, Literal["higher", "lower"]] = {}
+    exact: list[str] = []
     # What differs between repetitions, and so is not compared exactly.
     varies: list[str] = []
     # The link that the hosts' own stands for, where a local run would emulate it.
     own_link_is: str | None = None
     # Why the experiment has no cases in this run.
     not_run: str | None = None
+
+    @property
+    def is_bare(self) -> bool:
+        """A command with no task, of which nothing is known but what is seen from outside."""
+        return self.task is None and self.command is not None
+
+    def belongs_to(self, paper: Paper) -> bool:
+        """A stored run may lack `paper`. No paper's experiment then had a command."""
+        is_named_so = self.name.startswith(f"{paper.name}.") and not (
+            self.command or self.plot_with
+        )
+        return self.paper == paper.name if self.paper else is_named_so
 
 
 class Case(BaseModel):
@@ -86,6 +108,10 @@ class Case(BaseModel):
     hosts: list[int] = []
     # A digest of the build of a user's own program. None for ours, and if it was not recorded.
     program: str | None = None
+    # The harness makes the link and counts its traffic, and the program emulates none.
+    isolated: bool = False
+    # If `net` names a links file: the link of each pair, such as "0-1".
+    links: dict[str, str] = {}
 
     @property
     def parties(self) -> int:
@@ -126,6 +152,8 @@ class Plan(BaseModel):
     pack: bool = False
     setting: str | None = None
     papers: list[Paper] = []
+    # By paper, unless it ships with Reprise: its folder, from where the command was typed.
+    folders: dict[str, str] = {}
     tasks: list[Task] = []
     experiments: list[Experiment] = []
     cases: list[Case] = []
@@ -208,6 +236,13 @@ class Repetition(BaseModel):
     records: list[Record] = []
     # What the patterns found in the output of a user's command, which has no records.
     metrics: dict[str, float] = {}
+    # What was measured from outside: process.*, network.* and switch.*.
+    observed: dict[str, float] = {}
+    # The experiment's `check` passed.
+    checked: bool = False
+    # Of a failure: the folder, within the run's, that has what the programs printed, and its end.
+    output: str | None = None
+    output_end: str = ""
     # False if the link was out of tolerance when it was measured for this sweep.
     link_ok: bool = True
     # From the first process's start to the last one's end. Not a protocol time.

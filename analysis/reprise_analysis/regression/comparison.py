@@ -110,16 +110,17 @@ class _Noisy:
     unit: str
     base: list[float]
     new: list[float]
+    more_is_better: bool = False
 
     def row(self, rules: Rules, tests: int) -> Row:
-        sides = (self.new, self.base) if is_rate(self.unit) else (self.base, self.new)
+        sides = (self.new, self.base) if self.more_is_better else (self.base, self.new)
         change = shift(*sides, paired=rules.interleaved)
         fewest = min(len(self.base), len(self.new))
         ratio, note = None, wording.count(fewest, "sample")
         if change:
             low, high = change.bounds()
             ratio = (change.ratio, low, high)
-            if is_rate(self.unit):
+            if self.more_is_better:
                 ratio = (1 / change.ratio, 1 / high, 1 / low)
         else:
             note = f"{note}; too few" if fewest < FEWEST_SAMPLES else "a sample is not positive"
@@ -132,12 +133,13 @@ class _Noisy:
 
 def _traffic(case: str, base: Samples, new: Samples) -> Iterator[Row | _Noisy]:
     for name in _count_names(base, new):
-        unit = "round" if name.endswith("rounds") else "B"
+        unit = new.units.get(name, "round" if name.endswith("rounds") else "B")
         was, now = base.traffic.counts[name], new.traffic.counts[name]
+        sign = -1 if name in new.higher else 1
         if name in base.traffic.varying | new.traffic.varying:
-            yield _Noisy(case, name, unit, [*was], [*now])
+            yield _Noisy(case, name, unit, was, now, name in new.higher)
         else:
-            yield Row(case, direction(was[0], now[0]), name, unit, was[0], now[0])
+            yield Row(case, direction(sign * was[0], sign * now[0]), name, unit, was[0], now[0])
 
 
 def _memory(case: str, base: Samples, new: Samples) -> Iterator[Row]:
@@ -158,10 +160,10 @@ def _times(case: str, base: Samples, new: Samples) -> Iterator[Row | _Noisy]:
         unit, was, now = base.units[name], base.times[name], new.times.get(name)
         if now is None or new.units[name] != unit:
             yield Row(case, "not-compared", name, note=_GONE)
-        elif is_rate(unit) and not any(now):
+        elif name in new.higher and not any(now):
             yield Row(case, "regressed", name, unit, median(was), 0)
         elif not name.endswith(".seconds") or max(median(was), median(now)) >= _IDLE_SECONDS:
-            yield _Noisy(case, name, unit, was, now)
+            yield _Noisy(case, name, unit, was, now, name in new.higher)
 
 
 def _untested(case: str, base: Samples, new: Samples, threshold: float) -> Iterator[Row]:
@@ -172,7 +174,7 @@ def _untested(case: str, base: Samples, new: Samples, threshold: float) -> Itera
             yield Row(case, "not-compared", name, note=_GONE)
             continue
         was, now = median(values), median(new.others[name])
-        if not base.traffic.counts or abs(now - was) > threshold * abs(was):
+        if not base.has_records or abs(now - was) > threshold * abs(was):
             is_speed = is_time(unit) or is_rate(unit)
             note = _NOT_THE_HEADLINE if is_speed else _NO_DIRECTION
             yield Row(case, "not-compared", name, unit, was, now, note=note)

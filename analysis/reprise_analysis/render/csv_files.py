@@ -13,8 +13,8 @@ from reprise_analysis.verdicts import Judgement
 
 Value = str | float | None
 
-_RESULT_HEADER = "experiment,parameters,metric,unit,n,mean,ci_low,ci_high,verified"
-_FIGURE_HEADER = (
+RESULT_HEADER = "experiment,parameters,metric,unit,n,mean,ci_low,ci_high,verified"
+FIGURE_HEADER = (
     "id,paper_value,unit,measured,ci_low,ci_high,ratio,basis,verdict,reason,command,cause"
 )
 
@@ -51,8 +51,8 @@ def _numbers(value: Estimate | None) -> list[Value]:
     return [value.mean, value.low, value.high] if value else [None] * 3
 
 
-def results_csv(results: list[CaseResult]) -> str:
-    rows: Iterable[list[Value]] = (
+def result_rows(results: list[CaseResult]) -> Iterable[list[Value]]:
+    return (
         [
             result.case.experiment,
             wording.settings(result.case.parameters),
@@ -65,11 +65,14 @@ def results_csv(results: list[CaseResult]) -> str:
         for result in results
         for metric in result.metrics
     )
-    return _table(_RESULT_HEADER, rows)
 
 
-def figures_csv(judgements: list[Judgement]) -> str:
-    rows: list[list[Value]] = [
+def results_csv(results: list[CaseResult]) -> str:
+    return _table(RESULT_HEADER, result_rows(results))
+
+
+def figure_rows(judgements: list[Judgement]) -> Iterable[list[Value]]:
+    return [
         [
             each.figure.id,
             each.figure.value,
@@ -84,4 +87,7 @@ def figures_csv(judgements: list[Judgement]) -> str:
         ]
         for each in judgements
     ]
-    return _table(_FIGURE_HEADER, rows)
+
+
+def figures_csv(judgements: list[Judgement]) -> str:
+    return _table(FIGURE_HEADER, figure_rows(judgements))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+NOTHING = "–"
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:

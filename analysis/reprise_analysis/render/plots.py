@@ -4,7 +4,8 @@ import io
 import itertools
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,6 +47,14 @@ _PAPER_COLOURS = ("#1c2430", "#98a1ad", "#a0722d")
 _OUR_MARKERS = "oD^vP<>"
 # In inches.
 _WIDTH, _AXES_HEIGHT, _LINE = 6.2, 3.0, 0.165
+# A column of most conferences' styles, in which the text is 8 points high.
+COLUMN_WIDTH = 3.33
+_FOR_MANUSCRIPT: dict[Any, Any] = {
+    "pdf.fonttype": 42,
+    "font.size": 7.5,
+    "lines.markersize": 3.5,
+    "lines.linewidth": 1,
+}
 _MOST_TICKS = 10
 _LONGEST_LABEL = 70
 
@@ -60,10 +69,23 @@ def draw(chart: Chart) -> Drawing:
     return drawing_of(lambda: compose(chart))
 
 
-def drawing_of(make: Callable[[], Figure]) -> Drawing:
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+@contextmanager
+def _styled(style: dict[Any, Any]) -> Iterator[None]:
+    with mpl.rc_context(style), warnings.catch_warnings():
         # A name in a script that the font lacks is drawn as boxes; the tables still show it.
         warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        yield
+
+
+def for_manuscript(make: Callable[[], Figure]) -> bytes:
+    """A PDF whose text is text, in an embedded TrueType font."""
+    with _styled(_STYLE | _FOR_MANUSCRIPT), io.BytesIO() as pdf:
+        make().savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        return pdf.getvalue()
+
+
+def drawing_of(make: Callable[[], Figure]) -> Drawing:
+    with _styled(_STYLE):
         figure = make()
         svg, pdf = io.BytesIO(), io.BytesIO()
         figure.savefig(svg, format="svg", metadata={"Date": None})
@@ -74,49 +96,68 @@ def drawing_of(make: Callable[[], Figure]) -> Drawing:
     return Drawing(svg.getvalue(), pdf.getvalue())
 
 
-def compose(chart: Chart) -> Figure:
+def compose(chart: Chart, is_bare: bool = False) -> Figure:
+    """A bare one is a column wide, and has no title and no footnotes."""
     plot = chart.plot
-    footnotes = [line for note in chart.footnotes for line in textwrap.wrap(one_line(note), 104)]
     figure = Figure()
     axes = figure.add_axes((0, 0, 1, 1))
-    # A given height spares matplotlib from measuring every label to place the title.
-    axes.set_title(_label(plot.title, 58), loc="left", fontsize=12, y=1, pad=10)
-    axes.set_xlabel(_label(plot.x.label))
-    axes.set_ylabel(_label(plot.y.label, 44))
+    footnotes = []
+    if not is_bare:
+        footnotes = [
+            line for note in chart.footnotes for line in textwrap.wrap(one_line(note), 104)
+        ]
+        # A given height spares matplotlib from measuring every label to place the title.
+        axes.set_title(_label(plot.title, 58), loc="left", fontsize=12, y=1, pad=10)
+    axes.set_xlabel(_label(plot.x.label, 36 if is_bare else 60))
+    axes.set_ylabel(_label(plot.y.label, 26 if is_bare else 44))
     axes.grid(axis="y")
     as_bars = chart.has_bars
-    legend = _bars(axes, chart) if as_bars else _lines(axes, chart)
+    legend = _bars(axes, chart, 44 if is_bare else 64) if as_bars else _lines(axes, chart)
     _scale_y(axes, chart, as_bars)
-    _lay_out(figure, axes, [(handle, _label(text, 36)) for handle, text in legend], footnotes)
+    legend = [(handle, _label(text, 50 if is_bare else 36)) for handle, text in legend]
+    _lay_out(figure, axes, legend, footnotes, is_bare)
     if not as_bars:
         _label_points(axes, chart)
     return figure
 
 
+def _points(size: float) -> float:
+    """A size of text, where the ordinary one is 10."""
+    return size * float(mpl.rcParams["font.size"]) / 10
+
+
 def _height(text: str) -> float:
-    return _LINE * len(text.splitlines())
+    return _points(_LINE) * len(text.splitlines())
 
 
 def _lay_out(
-    figure: Figure, axes: Axes, legend: list[tuple[Artist, str]], footnotes: list[str]
+    figure: Figure,
+    axes: Axes,
+    legend: list[tuple[Artist, str]],
+    footnotes: list[str],
+    is_bare: bool,
 ) -> None:
     """Stacks the parts by their lines of text, in inches. A layout engine is slow."""
     handles, labels = zip(*legend, strict=True)
-    middle = (len(labels) + 1) // 2
-    footer = 0.14 * len(footnotes) + 0.1
+    width, axes_height = (COLUMN_WIDTH, 1.7) if is_bare else (_WIDTH, _AXES_HEIGHT)
+    columns = 1 if is_bare and max(map(len, labels)) > 20 else 2
+    middle = (len(labels) + columns - 1) // columns
+    footer = 0 if is_bare else 0.14 * len(footnotes) + 0.1
     key = max(
-        sum(_height(each) + 0.06 for each in half) for half in (labels[:middle], labels[middle:])
+        sum(_height(each) + _points(0.06) for each in half)
+        for half in (labels[:middle], labels[middle:])
     )
     ticks = max((_height(label.get_text()) for label in axes.get_xticklabels()), default=0)
-    bottom = footer + key + ticks + _height(axes.get_xlabel()) + 0.35
+    bottom = footer + key + ticks + _height(axes.get_xlabel()) + _points(0.35)
     low, high = axes.get_ylim()
     digits = max((len(_tick(y)) for y in axes.get_yticks() if low <= y <= high), default=0)
-    left = _height(axes.get_ylabel()) + 0.088 * digits + 0.25
-    height = bottom + _AXES_HEIGHT + 1.25 * _height(axes.get_title("left")) + 0.2
+    left = _height(axes.get_ylabel()) + _points(0.088 * digits + 0.25)
+    top, right = (0.08, 0.2) if is_bare else (1.25 * _height(axes.get_title("left")) + 0.2, 0.3)
+    height = bottom + axes_height + top
 
-    figure.set_size_inches(_WIDTH, height)
+    figure.set_size_inches(width, height)
     axes.set_position(
-        (left / _WIDTH, bottom / height, 1 - (left + 0.3) / _WIDTH, _AXES_HEIGHT / height)
+        (left / width, bottom / height, 1 - (left + right) / width, axes_height / height)
     )
     anchor = (0.5, footer / height)
     figure.legend(
@@ -124,9 +165,9 @@ def _lay_out(
         labels,
         loc="lower center",
         bbox_to_anchor=anchor,
-        ncols=2,
+        ncols=columns,
         frameon=False,
-        fontsize=9,
+        fontsize=_points(9),
     )
     figure.text(0.01, 0.05 / height, "\n".join(footnotes), fontsize=7.5, color=_QUIET, va="bottom")
 
@@ -192,7 +233,7 @@ def _lines(axes: Axes, chart: Chart) -> list[tuple[Artist, str]]:
     return legend
 
 
-def _bars(axes: Axes, chart: Chart) -> list[tuple[Artist, str]]:
+def _bars(axes: Axes, chart: Chart, letters: int) -> list[tuple[Artist, str]]:
     places = list(dict.fromkeys(point.x for each in chart.series for point in each.points))
     names = [x if isinstance(x, str) else wording.number(x) for x in places]
     width = min(0.8 / len(chart.series), 0.55)
@@ -211,12 +252,12 @@ def _bars(axes: Axes, chart: Chart) -> list[tuple[Artist, str]]:
                 xytext=(0, 3),
                 textcoords="offset points",
                 ha="center",
-                fontsize=8,
+                fontsize=_points(8),
             )
         shared = " (parties shared cores)" if any(map(_crowded, series.points)) else ""
         legend.append((Patch(color=colour), series.label + shared))
-    wrap = max(64 // len(names), 8)
-    axes.set_xticks(range(len(names)), [_label(each, wrap) for each in names], fontsize=9)
+    wrap = max(letters // len(names), 8)
+    axes.set_xticks(range(len(names)), [_label(each, wrap) for each in names], fontsize=_points(9))
     return legend
 
 
@@ -286,7 +327,7 @@ def _label_points(axes: Axes, chart: Chart) -> None:
                 textcoords="offset points",
                 ha=across,
                 va=up,
-                fontsize=8,
+                fontsize=_points(8),
                 color=colour,
                 in_layout=False,
                 bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 0.5},

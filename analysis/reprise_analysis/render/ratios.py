@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from reprise_analysis import wording
 from reprise_analysis.findings import PaperFindings
 from reprise_analysis.models.paper import depends_on_machine
+from reprise_analysis.render.plots import COLUMN_WIDTH
 from reprise_analysis.verdicts import SIZE_TOLERANCE, SPEED_FACTOR
 
 _BAND = "#d7f0dd"
@@ -28,19 +29,21 @@ _FARTHEST = 1e6
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-def compose_ratios(papers: Sequence[PaperFindings]) -> Figure:
-    panel = 0.3 * len(papers) + 0.1
+def compose_ratios(papers: Sequence[PaperFindings], is_bare: bool = False) -> Figure:
+    panel = (0.2 if is_bare else 0.3) * len(papers) + 0.1
     height = 2 * panel + 1.75
-    figure = Figure(figsize=(7, height))
+    figure = Figure(figsize=(COLUMN_WIDTH if is_bare else 7, height))
+    left = 0.2 if is_bare else 0.14
     panels = [
         (False, "Sizes and accuracies", (1 - SIZE_TOLERANCE, 1 + SIZE_TOLERANCE), panel + 1.45),
         (True, "Speeds: times and rates", (1 / SPEED_FACTOR, SPEED_FACTOR), 0.85),
     ]
     for on_machine, title, band, bottom in panels:
-        axes = figure.add_axes((0.14, bottom / height, 0.83, panel / height))
-        axes.set_title(title, loc="left", fontsize=12, y=1, pad=5)
+        axes = figure.add_axes((left, bottom / height, 0.97 - left, panel / height))
+        axes.set_title(title, loc="left", fontsize="large", y=1, pad=5)
         axes.axvspan(*band, color=_BAND, zorder=0)
         _points(axes, papers, on_machine)
+        axes.xaxis.set_major_locator(LogLocator(numticks=5 if is_bare else 9))
     axes.set_xlabel("Ours divided by the paper's, log scale")
     legend = [
         Line2D([], [], color=colour, marker=marker, linestyle="", label=name)
@@ -49,9 +52,9 @@ def compose_ratios(papers: Sequence[PaperFindings]) -> Figure:
     figure.legend(
         handles=[*legend, Patch(color=_BAND, label="band of a match")],
         loc="lower center",
-        ncols=len(legend) + 1,
+        ncols=3 if is_bare else len(legend) + 1,
         frameon=False,
-        fontsize=9,
+        fontsize=7 if is_bare else 9,
         handletextpad=0.3,
         columnspacing=1,
     )
@@ -75,7 +78,6 @@ def _points(axes: Axes, papers: Sequence[PaperFindings], on_machine: bool) -> No
     ratios = [0.15, 7, *(x for alike in points.values() for x, _ in alike)]
     axes.set_xscale("log")
     axes.set_xlim(min(ratios) / 1.6, max(ratios) * 1.6)
-    axes.xaxis.set_major_locator(LogLocator(numticks=9))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{wording.number(x)}×"))
     axes.set_yticks(range(len(papers)), [findings.paper.name for findings in papers])

@@ -21,6 +21,15 @@ COSTS = {
     "wire_bytes_per_party": "Sent by the busiest party, after TLS",
     "peak_rss_bytes": "Peak memory of the largest party",
 }
+OBSERVED = {
+    "process.seconds": "From the first process's start to the last one's exit",
+    "process.cpu_seconds": "CPU time of all roles and their children",
+    "process.peak_rss_bytes": "Peak memory of the largest process",
+    "network.bytes_sent_per_party": "TCP and UDP payload from the busiest party",
+    "network.bytes_sent_total": "TCP and UDP payload from all roles",
+    "network.wire_bytes_total": "Whole IP packets from all roles",
+    "switch.cpu_seconds": "CPU time spent on the link or on counting it, apart from the parties'",
+}
 
 
 def experiment_blocks(experiment: Experiment, evidence: Evidence) -> list[Block]:
@@ -41,12 +50,15 @@ def experiment_blocks(experiment: Experiment, evidence: Evidence) -> list[Block]
 
 
 def _description(experiment: Experiment, results: list[CaseResult]) -> list[tuple[str, str]]:
-    facts = []
+    facts = [("System", experiment.label)]
     task = results[0].task if results else None
     if task:
         facts += [("Task", f"{task.name}: {task.summary}"), ("Security", task.security)]
-    if experiment.command:
-        facts.append(("Command", shlex.join(experiment.command)))
+    words = (w if isinstance(w, str) else f"[{shlex.join(w)}]" for w in experiment.command or [])
+    facts.append(("Command", shlex.join(words)))
+    facts.append(("Setup", " && ".join(map(shlex.join, experiment.setup))))
+    facts.append(("Prepare", shlex.join(experiment.prepare or [])))
+    facts.append(("Check", shlex.join(experiment.check or [])))
     if not experiment.verified:
         facts.append(("Unverified", "The numbers are the program's own; no output was checked."))
     if results:
@@ -73,10 +85,10 @@ def _grid(experiment: Experiment, results: list[CaseResult]) -> Grid:
         counts.append(Cell(str(len(result.samples)), marks=marks))
 
     task = results[0].task
-    explained = COSTS | ({each.name: each.help for each in task.metrics} if task else {})
+    explained = COSTS | OBSERVED | ({each.name: each.help for each in task.metrics} if task else {})
     values = [{metric.name: metric for metric in result.metrics} for result in results]
     for name, metric in {name: each for case in values for name, each in case.items()}.items():
-        if name in explained or name in experiment.units or not results[0].samples[0].records:
+        if name in explained or name in experiment.units or name in results[0].samples[0].metrics:
             row = [Cell(name, explained.get(name, "")), Cell(wording.unit(metric.unit))]
             row += [
                 Cell(wording.mean_and_interval(case[name].value) if name in case else "missing")

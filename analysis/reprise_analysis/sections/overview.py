@@ -7,14 +7,24 @@ from reprise_analysis.evidence import Evidence
 from reprise_analysis.findings import PaperFindings, tally
 from reprise_analysis.models.paper import depends_on_machine
 from reprise_analysis.models.run import LinkMeasurement, Run
-from reprise_analysis.render.document import Block, Cell, Column, Facts, Grid, Section, Text
-from reprise_analysis.sections.papers import NOTHING
+from reprise_analysis.render.document import (
+    NOTHING,
+    Block,
+    Cell,
+    Column,
+    Facts,
+    Grid,
+    Section,
+    Text,
+)
 from reprise_analysis.verdicts import ACCURACY_POINTS, SIZE_TOLERANCE, SPEED_FACTOR
 
 
 def subtitle(run: Run) -> str:
     machines = wording.machines(run.manifest.hosts)
-    return f"Published figures beside measured ones. The {run.plan.profile} profile, on {machines}."
+    is_judged = any(paper.is_judged for paper in run.plan.papers)
+    opening = "Published figures beside measured ones. " if is_judged else ""
+    return f"{opening}The {run.plan.profile} profile, on {machines}."
 
 
 def headline_table(papers: list[PaperFindings], measured_papers: set[str]) -> Grid:
@@ -70,7 +80,7 @@ def alerts(evidence: Evidence, failures: list[str]) -> list[Block]:
         f"the times that followed are not comparable: {problems[-1]}"
         for net, problems in misses.items()
     ]
-    texts += evidence.mixtures
+    texts += evidence.mixtures + evidence.silences
     return [Text(text, alert=True) for text in texts]
 
 

@@ -8,8 +8,9 @@ from reprise_analysis import wording
 from reprise_analysis.evidence import Evidence
 from reprise_analysis.findings import PaperFindings
 from reprise_analysis.models.paper import Baseline, Figure, Paper, Table, depends_on_machine
-from reprise_analysis.models.run import Experiment, distinct_machines
+from reprise_analysis.models.run import distinct_machines
 from reprise_analysis.render.document import (
+    NOTHING,
     Block,
     Cell,
     Column,
@@ -21,10 +22,10 @@ from reprise_analysis.render.document import (
     Text,
 )
 from reprise_analysis.results import CaseResult
+from reprise_analysis.sections.comparisons import comparison_grid
 from reprise_analysis.sections.measurements import experiment_blocks
 from reprise_analysis.verdicts import Judgement
 
-NOTHING = "–"
 _SIDES = ("Paper", "Ours")
 _OURS = "Ours are means with their 95% confidence intervals."
 
@@ -37,10 +38,11 @@ def paper_section(
     experiments = [
         experiment
         for experiment in evidence.run.plan.experiments
-        if belongs_to(experiment, paper) and evidence.of(experiment.name)
+        if experiment.belongs_to(paper) and evidence.of(experiment.name)
     ]
     results = [each for one in experiments for each in evidence.of(one.name) if each.samples]
     blocks: list[Block] = [_setups(paper, evidence, results), *map(Text, paper.notes)]
+    blocks += (comparison_grid(paper, each, evidence) for each in paper.comparisons)
     by_id = {each.figure.id: each for each in findings.figures}
     grids = [_table(paper, table, by_id, said) for table in paper.tables]
     grids += _other_figures(findings, said)
@@ -54,12 +56,9 @@ def paper_section(
     for experiment in experiments:
         title = ": ".join(filter(None, [f"Measurements of {experiment.name}", experiment.title]))
         blocks.append(Fold(title, experiment_blocks(experiment, evidence)))
-    return Section(f"paper-{paper.name}", paper.title, blocks, paper.authors, paper.name)
-
-
-def belongs_to(experiment: Experiment, paper: Paper) -> bool:
-    users_own = experiment.command or experiment.plot_with
-    return experiment.name.startswith(f"{paper.name}.") and not users_own
+    return Section(
+        f"paper-{paper.name}", paper.title or paper.name, blocks, paper.authors, paper.name
+    )
 
 
 def unmeasured_section(papers: list[PaperFindings]) -> Section:
@@ -82,7 +81,7 @@ def _setups(paper: Paper, evidence: Evidence, results: list[CaseResult]) -> Grid
     sharing = f"Parties shared cores in {crowded} of {wording.count(len(results), 'case')}."
     is_spread = len(distinct_machines(manifest.hosts)) > 1
     own = "The machines' own network" if is_spread else "Inside one machine"
-    tls = sorted({str(result.options.get("tls", "off")) for result in results})
+    tls = sorted({result.link.tls for result in results})
     shaped = dict.fromkeys(result.shaping for result in results if result.shaping)
     counts = sorted({len(result.samples) for result in results})
     ours = [
@@ -99,6 +98,8 @@ def _setups(paper: Paper, evidence: Evidence, results: list[CaseResult]) -> Grid
         "Repetitions": paper.repetitions,
     }
     rows = [[Cell(k), Cell(v), cell] for (k, v), cell in zip(theirs.items(), ours, strict=True)]
+    if not any(theirs.values()):
+        return Grid("", [Column(""), Column("This run")], [row[::2] for row in rows])
     return Grid("", [Column(""), Column("The paper"), Column("This run")], rows)
 
 

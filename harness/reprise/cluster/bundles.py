@@ -1,38 +1,36 @@
 """What each host is sent, and how it launches its roles from that. A secret goes to its owner only.
 
-In a host's folder: runner/, reprise-party, certs/N/ for each way of placing roles, inputs/N/ or
-outputs/N/ for each file option, and work/N/ as each experiment's working folder.
+In a host's folder: runner/, the programs, certs/N/ for each way of placing roles, inputs/N/ or
+outputs/N/ for each file option, work/N/ as each experiment's working folder, and scratch/.
 """
 
-import io
+import itertools
 import re
-import shutil
 import tarfile
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from reprise import options
-from reprise.builds import file_digest
+from reprise.cluster.returns import Returns, files_in
 from reprise.cluster.sites import RUNNER, Site
+from reprise.errors import UsageError
+from reprise.hooks import Setup
 from reprise.links import PROBE_TASK
 from reprise.planning import Sweep
-from reprise.program import Program
-from reprise.runner.job import Launch, fill
+from reprise.program import Program, installed_switch
+from reprise.runner.job import Launch, Switch
 from reprise.runner.surroundings import naming
-from reprise.subjects import RUNNER_PLACEHOLDERS, CommandSubject, TaskSubject
+from reprise.subjects import CommandSubject, Subject, TaskSubject
 from reprise_analysis.models.party import PARTY_ROLE, Options, as_typed
 from reprise_analysis.models.run import Case
 
 _FROM_WORK = Path("../..")
 _PARTY = "reprise-party"
+_SWITCH = "reprise-switch"
+SCRATCH = "scratch"
 _OF_A_PARTY = re.compile(r"party-(\d+)\b")
-
-
-def _files_in(path: Path) -> Iterator[Path]:
-    yield from filter(Path.is_file, sorted(path.rglob("*")) if path.is_dir() else [path])
 
 
 def readers(file: Path, owner: str | None, roles: Sequence[str], in_folder: bool) -> list[int]:
@@ -60,9 +58,7 @@ class Bundles:
         # For each host: the source of each name in its folder.
         self._contents = [dict(shared) for _ in sites]
         self._folders: dict[tuple[str, object], str] = {}
-        self._outputs: dict[Path, Path] = {}
-        # The digest of each file that was among the outputs before the run.
-        self._earlier: dict[Path, bytes] = {}
+        self.outputs = Returns()
         # The ids of the cases that write files.
         self.writers: set[str] = set()
         # For each host: the most roles that it runs at once.
@@ -97,25 +93,48 @@ class Bundles:
             name = Path(self._folder("outputs" if is_output else "inputs", source), source.name)
             moved[option.name] = str(_FROM_WORK / name)
             if is_output:
-                self._outputs[name] = source
+                self.outputs.expect(name, source)
                 self.writers.add(case.id)
             # What an output already holds goes too, since a task may add to it.
-            for file in _files_in(source):
-                if is_output:
-                    self._earlier[file] = file_digest(file)
+            for file in files_in(source):
                 ids = readers(file, option.owner, case.roles, source.is_dir())
                 self._send(name / file.relative_to(source), file, (case.hosts[i] for i in ids))
         return moved
 
-    def _own_files(self, words: Iterable[str], folder: Path, hosts: Sequence[int]) -> None:
-        """Sends each word that is a relative path of a file under the experiment's folder."""
+    def _own_files(
+        self, words: Iterable[str], folder: Path, hosts: Sequence[int], has_setup: bool = False
+    ) -> None:
+        """Sends each word that is a relative path of a file under the experiment's folder.
+
+        A link out of the folder, such as a virtual environment's Python, is for `setup` to make.
+        """
         for word in words:
             path = Path(word)
             if path.is_absolute() or ".." in path.parts:
                 continue
             with suppress(OSError):  # A word may be too long for a path.
-                if (folder / path).is_file():
+                is_inside = (folder / path).resolve().is_relative_to(folder.resolve())
+                if (folder / path).is_file() and (is_inside or not has_setup):
                     self._send(self._folder("work", folder) / path, folder / path, hosts)
+
+    def _listed_files(self, subject: Subject, hosts: Sequence[int]) -> None:
+        work = Path(self._folder("work", subject.folder))
+        for source in (subject.folder / name for name in subject.file.files):
+            if not source.exists():
+                raise UsageError(f"files: there is no {source} to send to the hosts")
+            for path in [source, *source.rglob("*")]:
+                if path.exists():
+                    self._send(work / path.relative_to(subject.folder), path, hosts)
+
+    def setup(self, setup: Setup, hosts: Sequence[int]) -> list[Launch]:
+        self._own_files(itertools.chain(*setup.words), setup.folder, hosts, has_setup=True)
+        work = self._folder("work", setup.folder)
+        return [replace(launch, cwd=work) for launch in setup.launches(len(hosts))]
+
+    def _counter(self, case: Case) -> Switch:
+        self._send(_SWITCH, installed_switch(), case.hosts)
+        request = {"ssh_ports": sorted({site.facts.ssh_port for site in self._sites})}
+        return Switch([f"./{_SWITCH}", "count"], request, may_sudo=case.isolated)
 
     def _moved(self, program: Program, hosts: Sequence[int]) -> Program:
         if program in self._builds:
@@ -137,15 +156,19 @@ class Bundles:
         subject, given = sweep.subject, sweep.given[case.id] | {"net": None}
         if isinstance(subject, CommandSubject):
             launch = subject.launch(case, given, None)
-            values = (launch.values or {}) | dict.fromkeys(RUNNER_PLACEHOLDERS, "")
             for role_id, host in enumerate(case.hosts):
-                words = fill(launch.command, values | {"id": str(role_id)})
-                self._own_files(words, subject.folder, [host])
+                words = subject.words(case.options, role_id)
+                self._own_files(words, subject.folder, [host], bool(subject.file.setup))
         else:
             certificates = self._certificates(case.hosts) if case.options["tls"] == "on" else None
             moved = replace(subject, program=self._moved(subject.program, case.hosts))
             launch = moved.launch(case, given | self._files(subject, case), certificates)
-        return self._placed(launch, subject.folder, case.hosts)
+        self._listed_files(subject, case.hosts)
+        hosts = len(set(case.hosts))
+        is_counted = case.isolated or isinstance(subject, CommandSubject)
+        if is_counted and hosts > 1 and not case.packed:
+            launch = replace(launch, switch=self._counter(case))
+        return self._placed(replace(launch, meeting=hosts), subject.folder, case.hosts)
 
     def probe(self, program: Program, hosts: Sequence[int]) -> Launch:
         settings: Options = {"parties": len(hosts), "certs": str(self._certificates(hosts))}
@@ -161,30 +184,14 @@ class Bundles:
                 folder.type, folder.mode = tarfile.DIRTYPE, 0o700
                 archive.addfile(folder)
             for name, source in sorted(self._contents[host].items()):
-                archive.add(source, name, filter=_private)
+                archive.add(source, name, recursive=False, filter=_private)
         return path
 
-    def unpack_outputs(self, path: Path) -> None:
-        """Puts each file where a local run would have written it, and takes no other."""
-        with tarfile.open(path) as archive:
-            for entry in filter(tarfile.TarInfo.isfile, archive):
-                name = Path(entry.name)
-                expected = Path(*name.parts[:3])
-                if expected in self._outputs and ".." not in name.parts:
-                    target = self._outputs[expected] / name.relative_to(expected)
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    with (
-                        naming(target),
-                        tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft,
-                    ):
-                        shutil.copyfileobj(archive.extractfile(entry) or io.BytesIO(), draft)
-                    fetched = Path(draft.name)
-                    # One host's untouched copy must not undo another's work.
-                    if file_digest(fetched) == self._earlier.get(target):
-                        fetched.unlink()
-                    else:
-                        fetched.chmod(entry.mode & 0o666)
-                        fetched.replace(target)
+    def pack_scratch(self, folder: Path) -> Path:
+        path = self._scratch / "scratch.tar"
+        with naming(path), tarfile.open(path, "w", dereference=True) as archive:
+            archive.add(folder, SCRATCH, filter=_private)
+        return path
 
 
 def _private(entry: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -21,12 +21,10 @@ def deal(roles: Sequence[str], hosts: int) -> list[int]:
 
 
 def place(schedule: Schedule, hosts: int) -> None:
-    for case in schedule.plan.cases:
+    for subject, case in ((s.subject, case) for s in schedule.sweeps for case in s.cases):
         if case.parties <= hosts or schedule.plan.pack:
-            task = schedule.plan.task_of(case)
-            guests = {role.name for role in task.roles if role.beside_party_0} if task else set()
-            dealt = zip(case.roles, deal(case.roles, hosts), strict=True)
-            case.hosts = [0 if role in guests else host for role, host in dealt]
+            dealt = deal(case.roles, hosts)
+            case.hosts = [dealt[role_id] for role_id in subject.hosts(case.roles)]
         else:
             case.skipped = (
                 f"needs {terminal.counted(case.parties, 'host')}, and there "

@@ -10,21 +10,22 @@ from functools import cache, partial
 
 from reprise import links, terminal
 from reprise.cluster.ansible import Ansible, describe
+from reprise.cluster.batches import Batches, Work
 from reprise.cluster.bundles import Bundles
 from reprise.cluster.placement import deal
 from reprise.cluster.sites import Site
 from reprise.cluster.sweeps import HostLostError, Placed, run_sweep
 from reprise.errors import RepriseError
+from reprise.hooks import Setup
 from reprise.links import NO_NET, Net
 from reprise.planning import Schedule
 from reprise.program import Program
 from reprise.progress import Display
 from reprise.run_folder import RunFolder
 from reprise.runner.job import JobCase, Launch
-from reprise.runner.sweep import line_of
-from reprise.subjects import TaskSubject
+from reprise.subjects import Subject, TaskSubject
 from reprise_analysis.models.party import PARTY_ROLE
-from reprise_analysis.models.run import Case, LinkMeasurement, PairMeasurement, Repetition
+from reprise_analysis.models.run import Case, LinkMeasurement, PairMeasurement
 
 Pairs = list[PairMeasurement]
 
@@ -35,7 +36,7 @@ class _Setting:
 
     net: Net
     packed: bool = False
-    # The program that can emulate the link; a bare command cannot.
+    # The program that can emulate the link; that of an isolated case does not.
     emulator: Program | None = None
 
 
@@ -61,6 +62,8 @@ class _Cluster:
         self._base = base
         self._sweeps: dict[_Setting, list[Case]] = {}
         self._launches: dict[str, Launch] = {}
+        self._subjects: dict[str, Subject] = {}
+        self._setups: list[tuple[Setup, list[Launch], list[int]]] = []
         self._probes: dict[tuple[Program, int], Launch] = {}
         self._own_link: Pairs = []
 
@@ -81,14 +84,32 @@ class _Cluster:
             if program and program == self._base:
                 program = self._party  # One sweep for both builds, or they could not take turns.
             for case in filter(self._folder.run.left, sweep.cases):
-                net = links.parse_net(case.net)
-                setting = _Setting(net) if net == NO_NET else _Setting(net, case.packed, program)
+                net, emulator = links.net_of(case), None if case.isolated else program
+                setting = _Setting(net) if net == NO_NET else _Setting(net, case.packed, emulator)
+                self._subjects[case.id] = sweep.subject
                 self._sweeps.setdefault(setting, []).append(case)
                 self._launches[case.id] = self._bundles.launch(sweep, case)
                 for prober in (self._party, setting.emulator):
                     if prober and case.parties > 1:
                         hosts = self._party_hosts(case.parties)
                         self._probes[prober, case.parties] = self._bundles.probe(prober, hosts)
+        hosts_of: dict[str, tuple[Setup, set[int]]] = {}
+        for setup in schedule.setups:
+            _, used = hosts_of.setdefault(f"{setup.folder} {setup.words}", (setup, set()))
+            used.update(
+                *(case.hosts for case in self._cases if case.experiment == setup.experiment)
+            )
+        for setup, used in hosts_of.values():
+            if hosts := sorted(used):
+                self._setups.append((setup, self._bundles.setup(setup, hosts), hosts))
+
+    def set_up(self) -> None:
+        for setup, launches, hosts in self._setups:
+            terminal.say(f"setting up {setup.experiment} on {terminal.counted(len(hosts), 'host')}")
+            for launch in launches:
+                job = JobCase("setup", launch, 1, secrets.token_hex(8))
+                ((_, _, outcome),) = run_sweep(self._ansible, [Placed(job, self._names(hosts))])
+                setup.require(launch, outcome, lambda: self._folder.path)
 
     @contextmanager
     def deployed(self) -> Iterator[None]:
@@ -125,9 +146,7 @@ class _Cluster:
     def _too_slow(self) -> dict[str, str]:
         """By case id: why the hosts' own link cannot be shaped down to the case's."""
         found = {
-            case.id: links.shortfall(
-                links.parse_net(case.net), _among(self._own_link, case.parties)
-            )
+            case.id: links.shortfall(links.net_of(case), _among(self._own_link, case.parties))
             for case in self._cases
         }
         return {case: problem for case, problem in found.items() if problem}
@@ -166,8 +185,26 @@ class _Cluster:
             terminal.say(f"skipped: {case.id}: {case.skipped}", "yellow")
         self._folder.save_plan()
 
-    def _shape(self, hosts: list[str], link: dict[str, float] | None) -> dict[str, str]:
-        report = self._ansible.run("shape", hosts, reprise_link=link)
+    def _lanes(self, net: Net, hosts: Sequence[int]) -> dict[str, list[dict[str, object]]]:
+        """By host. On a link that all pairs have, its peers share one lane."""
+
+        def lane(link: Net, peers: Sequence[int]) -> dict[str, object]:
+            return {
+                "peers": [self._sites[peer].address for peer in peers],
+                "delay_ms": (link.rtt_ms or 0) / 2,
+                "bandwidth_mbit": link.bandwidth_mbit,
+                "loss_percent": link.loss_percent,
+            }
+
+        lanes = {}
+        for host in hosts:
+            others = [peer for peer in hosts if peer != host]
+            apart = [lane(net.between(host, peer), [peer]) for peer in others]
+            lanes[self._sites[host].name] = apart if net.is_file else [lane(net, others)]
+        return lanes
+
+    def _shape(self, hosts: list[str], lanes: object) -> dict[str, str]:
+        report = self._ansible.run("shape", hosts, reprise_lanes=lanes)
         if any(answer.result.get("unreachable") for answer in report.answers):
             raise HostLostError(f"a host was lost in mid-run\n{describe(report.problems)}")
         return report.problems
@@ -181,12 +218,11 @@ class _Cluster:
         if any(case.packed for case in cases):
             yield "parties share hosts"
             return
-        hosts = self._names(sorted({host for case in cases for host in case.hosts}))
-        if len(hosts) < 2:
+        places = sorted({host for case in cases for host in case.hosts})
+        if len(hosts := self._names(places)) < 2:
             yield "there is only one host"
             return
-        link = {"delay_ms": (net.rtt_ms or 0) / 2, "bandwidth_mbit": net.bandwidth_mbit or 0}
-        refusals = self._shape(hosts, link)
+        refusals = self._shape(hosts, self._lanes(net, places))
         if not refusals:
             yield None
         if (shaped := [host for host in hosts if host not in refusals]) and (
@@ -243,71 +279,24 @@ class _Cluster:
     def _run_cases(
         self, setting: _Setting, cases: Sequence[Case], emulated: Net | None, display: Display
     ) -> None:
-        with self._watched(setting, cases, emulated) as link_ok:
-            self._sweep(setting, cases, emulated, link_ok, display)
-
-    def _sweep(
-        self,
-        setting: _Setting,
-        cases: Sequence[Case],
-        emulated: Net | None,
-        link_ok: dict[int, bool],
-        display: Display,
-    ) -> None:
-        net, journal, setbacks = setting.net, self._folder.journal, self._folder.setbacks
+        net = setting.net
         by_kernel = {"shaping": "tc", "rtt_ms": net.rtt_ms, "bandwidth_mbit": net.bandwidth_mbit}
-
-        def what_is_left() -> Iterator[Placed]:
-            for case in cases:
-                indices = range(case.repetitions)
-                job = JobCase(
-                    id=case.id,
-                    launch=_emulating(self._launches[case.id], emulated),
-                    repetitions=case.repetitions,
-                    run_id=secrets.token_hex(8),
-                    memory_bytes=case.memory_bytes,
-                    link_ok=link_ok.get(case.parties, True),
-                    finished=[index for index in indices if journal.has_finished(case.id, index)],
+        link = by_kernel if net != NO_NET and not emulated else None
+        with self._watched(setting, cases, emulated) as link_ok:
+            works = [
+                Work(
+                    self._subjects[case.id],
+                    case,
+                    _emulating(self._launches[case.id], emulated),
+                    self._names(case.hosts),
+                    link_ok.get(case.parties, True),
                 )
-                if job.to_run and not (journal.has_failed(case.id) or case.id in setbacks):
-                    yield Placed(job, self._names(case.hosts))
-
-        # A failure ends a sweep on every host, and the other cases go on in the next.
-        while left := list(what_is_left()):
-            display.begin(left[0].job.id)
-            # A repetition that writes files is finished only once they are here.
-            unfetched = []
-            for job, index, outcome in run_sweep(self._ansible, left):
-                if outcome.failure and outcome.failure.is_setback:
-                    setbacks[job.id] = outcome.failure.message
-                    display.set_back(job.id, outcome.failure.message)
-                    continue
-                for record in outcome.records if net != NO_NET and not emulated else []:
-                    record["link"] = by_kernel
-                line = line_of(job, index, outcome)
-                if job.id in self._bundles.writers and not outcome.failure:
-                    unfetched.append(line)
-                else:
-                    journal.append(line)
-                display.add(Repetition.model_validate(line))
-            wrote = {line["case"] for line in unfetched}
-            self._collect([case for case in cases if case.id in wrote])
-            for line in unfetched:
-                journal.append(line)
-
-    def _collect(self, cases: Sequence[Case]) -> None:
-        if hosts := self._names(sorted({host for case in cases for host in case.hosts})):
-            paths = {
-                host: self._ansible.scratch / f"outputs-{i}.tar" for i, host in enumerate(hosts)
-            }
-            archives = {host: str(path) for host, path in paths.items()}
-            report = self._ansible.run("collect", hosts, reprise_archives=archives)
-            report.require("the files that the tasks wrote cannot be fetched")
-            for path in paths.values():
-                self._bundles.unpack_outputs(path)
+                for case in cases
+            ]
+            Batches(self._ansible, self._bundles, self._folder, display, link).run(works)
 
     def run(self) -> None:
-        with Display(self._folder.run, quiet=self._base is not None) as display:
+        with Display(self._folder, quiet=self._base is not None) as display:
             for setting, planned in self._sweeps.items():
                 if not (cases := [case for case in planned if not case.skipped]):
                     continue
@@ -342,5 +331,6 @@ def run_on_hosts(
     cluster.gather(schedule)
     if any(map(folder.run.left, schedule.plan.cases)):
         with cluster.deployed():
+            cluster.set_up()
             cluster.measure_own_link()
             cluster.run()

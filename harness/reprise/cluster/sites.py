@@ -31,6 +31,7 @@ class Facts(BaseModel):
     python: str
     home: str
     is_root: bool
+    ssh_port: int = 22
 
 
 class Site(BaseModel):
@@ -53,6 +54,7 @@ class Site(BaseModel):
             "name": self.name,
             "address": self.address,
             "ports": list(range(self.port, self.port + slots)),
+            "ssh_port": self.facts.ssh_port,
             # Cleaning up removes this folder, so it is never the one that the user named.
             "folder": str(PurePosixPath(self.facts.home, parent, "reprise-run")),
             "lock": self.lock,

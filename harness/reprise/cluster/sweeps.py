@@ -15,6 +15,7 @@ from reprise.runner.job import JobCase, save_job
 from reprise.runner.output import last_object, reported_error
 from reprise.runner.processes import GRACE_SECONDS, Ending, Exit
 from reprise.runner.sweep import Outcome, judge
+from reprise.runner.switch import add_up
 
 _PASSED_ON = ("REPRISE_ISA",)
 
@@ -35,6 +36,23 @@ class Placed:
 
 
 Finished = tuple[JobCase, int, Outcome]
+
+
+def _joined(by_host: dict[str, Ending], exits: list[Exit]) -> Ending:
+    endings = by_host.values()
+    shortages = (f"host {host}: {each.shortage}" for host, each in by_host.items() if each.shortage)
+    counts = [each.counts for each in endings if each.counts]
+    return Ending(
+        exits,
+        sorted(role_id for each in endings for role_id in each.late),
+        # A host that is early waits for the others, so the shortest time is the truest.
+        min(each.elapsed_seconds for each in endings),
+        next(shortages, None),
+        cpu_seconds=sum(each.cpu_seconds for each in endings),
+        peak_rss_bytes=max(each.peak_rss_bytes for each in endings),
+        counts=add_up(counts) if len(counts) == len(endings) else None,
+        longest_seconds=max(each.longest_seconds for each in endings),
+    )
 
 
 class Collection:
@@ -76,17 +94,8 @@ class Collection:
         for host, part in parts.items():
             if "error" in part:
                 return Outcome(Failure(f"host {host}: {part['error']}"))
-        endings = [part["ending"] for part in parts.values()]
-        late = sorted(role_id for each in endings for role_id in each["late"])
-        # A host that is early waits for the others, so the shortest time is the truest.
-        elapsed = min(each["elapsed_seconds"] for each in endings)
-        shortages = [
-            f"host {host}: {shortage}"
-            for host, part in parts.items()
-            if (shortage := part["ending"].get("shortage"))
-        ]
-        ending = Ending(self._exits(key), late, elapsed, next(iter(shortages), None))
-        return judge(case.job.launch, ending)
+        endings = {host: Ending(**part["ending"]) for host, part in parts.items()}
+        return judge(case.job.launch, _joined(endings, self._exits(key)))
 
     def successes(self) -> Iterator[Finished]:
         for key in sorted(self._parts, key=self._order.__getitem__):

@@ -89,7 +89,9 @@ def _execute(party: Program, task: Task, given: Options, settings: Options) -> l
         raise UsageError("--id and --peers go together; with neither, all roles run here")
     if "net" in settings:
         # The check gets it too, since what an emulated link holds takes memory.
-        given = given | {"net": parse_net(str(settings.pop("net"))).name}
+        if not (net := parse_net(str(settings.pop("net")))).can_be_emulated:
+            raise UsageError("loss and a links file need `reprise run`, which isolates the parties")
+        given = given | {"net": net.name}
     if peers is None:
         given = consents(task) | given
         check = party.check(task, given)

@@ -6,9 +6,10 @@ import typer
 
 from reprise import machine, terminal
 from reprise.check_cache import remembering
-from reprise.planning import Request, make_schedule
+from reprise.planning import make_schedule
 from reprise.program import installed_party
 from reprise.progress import estimated_memory, estimated_time
+from reprise.request import Request
 from reprise_analysis.models.run import Experiment, Plan, Profile
 
 

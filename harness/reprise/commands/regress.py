@@ -21,10 +21,12 @@ from reprise.commands.cluster import MaxCost, SshFrom, TimeLimit, Yes
 from reprise.commands.compare import Everything, Threshold, conclude, parse_threshold
 from reprise.errors import UsageError
 from reprise.local import run_in_order
-from reprise.planning import Request, Schedule, make_schedule
+from reprise.planning import Schedule, make_schedule, set_up_and_plan
 from reprise.provenance import make_manifest
 from reprise.regression import versions
 from reprise.regression.versions import Version
+from reprise.request import Request, parse_overrides
+from reprise.running import refuse_empty
 from reprise_analysis.models.run import LOCAL, Host, Run, load_run
 
 if TYPE_CHECKING:
@@ -59,8 +61,8 @@ def _measure(
 ) -> None:
     from reprise.regression.interleaving import Side, interleave
 
-    newest = make_schedule(request, built[1].program)
-    run.refuse_empty(newest)
+    newest = set_up_and_plan(request, built[1].program, lambda: out)
+    refuse_empty(newest)
     schedules = [make_schedule(request, built[0].program, is_older=True), newest]
     token = secrets.token_hex(8)
     with ExitStack() as stack:
@@ -106,7 +108,7 @@ def command(
         raise UsageError(f"--minutes must be a positive number, not {minutes:g}")
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UsageError(f"{out} is not an empty folder; choose another --out")
-    overrides = run.parse_overrides(settings or [], net)
+    overrides = parse_overrides(settings or [], net)
     request = Request(names or [], profile or "quick", overrides)
     request = replace(request, on=on or LOCAL, pack=pack, setting=setting)
     terms = run.aws_terms(request, Terms(yes, max_cost, time_limit, ssh_from))
@@ -114,7 +116,8 @@ def command(
     checkout = versions.find_checkout()
     commit = versions.resolve(checkout, base)
     newest = versions.build_working_tree(checkout)
-    run.refuse_empty(make_schedule(request, newest.program))  # Before the second build.
+    if not (early := make_schedule(request, newest.program)).setups:
+        refuse_empty(early)  # Before the second build.
     built = [versions.build_commit(checkout, commit), newest]
     out = out or run_folder.new_folder("regress")
     _measure(built, request, terms, out, 60 * minutes, limit)

@@ -1,43 +1,14 @@
 """`reprise report`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from reprise import run_folder, terminal
-from reprise.errors import RepriseError, UsageError
+from reprise.errors import UsageError
+from reprise.publishing import publish, refuse_failures
 from reprise_analysis.models.run import load_run
-
-if TYPE_CHECKING:
-    from reprise_analysis.report import Outcome
-
-
-def publish(folder: Path) -> "Outcome":
-    """Writes the report, and prints its headlines."""
-    # SciPy and matplotlib take a second to import, which no other command should pay.
-    from reprise_analysis.report import write_report
-
-    outcome = write_report(folder)
-    for headline in outcome.headlines:
-        terminal.show(headline)
-    terminal.show(f"Report: {folder / 'report.html'}")
-    for warning in outcome.warnings:
-        terminal.warn(warning)
-    return outcome
-
-
-def publish_so_far(folder: Path) -> None:
-    """Standard output is for the final report."""
-    from reprise_analysis.report import write_report
-
-    write_report(folder)
-    terminal.say(f"the report so far: {folder / 'report.html'}")
-
-
-def refuse_failures(cases: list[str]) -> None:
-    if cases:
-        raise RepriseError(f"{terminal.counted(len(cases), 'case')} failed: {', '.join(cases)}")
 
 
 def command(

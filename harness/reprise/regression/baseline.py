@@ -4,17 +4,19 @@ import platform
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
 from reprise import terminal
-from reprise.planning import Request, make_schedule
+from reprise.planning import make_schedule, set_up_and_plan
 from reprise.program import Program
 from reprise.regression import instructions, traffic
 from reprise.regression.counting import CaseFailedError, Countable, countables, each_of
-from reprise.run_folder import write_whole
+from reprise.request import Request
+from reprise.run_folder import new_folder, write_whole
 from reprise_analysis.models.baseline import InstructionBaseline, TrafficBaseline
 from reprise_analysis.models.run import load_model
 from reprise_analysis.regression.comparison import Row
@@ -87,7 +89,9 @@ class Gate:
     def count_traffic(self, names: list[str]) -> None:
         path = self.folder / TRAFFIC
         known = _load(TrafficBaseline, path).cases
-        cases = countables(make_schedule(Request(names, "smoke"), self.party))
+        cases = countables(
+            set_up_and_plan(Request(names, "smoke"), self.party, partial(new_folder, "setup"))
+        )
         terminal.say(f"counting the bytes and rounds of {terminal.counted(len(cases), 'case')}")
         survey = _survey(
             cases,

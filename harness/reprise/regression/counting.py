@@ -7,11 +7,14 @@ from typing import TypeVar
 
 from reprise import machine
 from reprise.errors import RepriseError, SetbackError
+from reprise.hooks import Attempt
+from reprise.isolation import switch_for
+from reprise.links import NO_NET
 from reprise.planning import Schedule
-from reprise.runner.job import Launch
-from reprise.runner.sweep import run_once
-from reprise_analysis.models.party import Record
-from reprise_analysis.models.run import Case
+from reprise.runner.job import JobCase, Launch
+from reprise.runner.sweep import line_of
+from reprise.subjects import Subject
+from reprise_analysis.models.run import Case, Experiment, Repetition
 
 Result = TypeVar("Result")
 
@@ -24,28 +27,35 @@ class CaseFailedError(RepriseError):
 
 @dataclass(frozen=True)
 class Countable:
+    subject: Subject
     case: Case
     launch: Launch
-    # The experiment's own word on what differs between repetitions.
-    varies: list[str]
+    experiment: Experiment
 
-    def run(self, wrapper: Sequence[str] = ()) -> list[Record]:
+    def run(self, wrapper: Sequence[str] = ()) -> Repetition:
         launch = replace(self.launch, command=[*wrapper, *self.launch.command])
-        outcome = run_once(launch, "count")
+        outcome = Attempt(self.subject, self.case, launch, "count", None).here()
         if failure := outcome.failure:
-            raise (SetbackError if failure.is_setback else CaseFailedError)(failure.message)
-        return [Record.model_validate(record) for record in outcome.records]
+            said = "\n".join(filter(None, [failure.message, outcome.output_end]))
+            raise (SetbackError if failure.is_setback else CaseFailedError)(said)
+        job = JobCase(self.case.id, launch, 1, "count")
+        return Repetition.model_validate(line_of(job, 0, outcome))
 
 
 def countables(schedule: Schedule) -> list[Countable]:
+    """A file that is read with patterns has nothing to count, unless it has a link or says so."""
     found = []
     for sweep in schedule.sweeps:
         experiment = schedule.plan.experiment(sweep.name)
+        assert experiment
         for case in sweep.cases:
-            plain = case.model_copy(update={"options": case.options | {"tls": "off"}})
+            tls = {} if experiment.is_bare else {"tls": "off"}
+            plain = case.model_copy(update={"options": case.options | tls})
             launch = sweep.subject.launch(plain, sweep.given[case.id] | {"net": None}, None)
-            if not launch.patterns:
-                found.append(Countable(case, launch, [*experiment.varies] if experiment else []))
+            if experiment.is_bare and case.isolated and not case.skipped:
+                launch = replace(launch, switch=switch_for(NO_NET, sweep.subject.hosts(case.roles)))
+            if case.isolated or experiment.exact or not launch.patterns:
+                found.append(Countable(sweep.subject, case, launch, experiment))
     return found
 
 

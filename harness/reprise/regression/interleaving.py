@@ -111,8 +111,9 @@ def _take_turns(steps: Sequence[_Step], new: Side, launch: Launcher, until: floa
         tempfile.TemporaryDirectory(prefix="reprise-turns-") as path,
         open_folder(Path(path), plan, manifest) as scratch,
     ):
+        scratch.homes.update({name: side.folder.path for name, (side, _, _) in turns.items()})
         try:
-            launch(Schedule(plan, sweeps, []), scratch, until)
+            launch(Schedule(plan, sweeps, [], new.schedule.setups), scratch, until)
         finally:
             _hand_over(scratch, turns)
         scratch.refuse_setbacks()

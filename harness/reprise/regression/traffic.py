@@ -7,7 +7,7 @@ from reprise.regression.counting import Countable
 from reprise_analysis.regression.comparison import Row, direction
 from reprise_analysis.regression.samples import Traffic, traffic_of
 
-Counts = Mapping[str, int | None]
+Counts = Mapping[str, float | None]
 
 # A case that differs from the baseline is repeated, to tell a change from chance.
 _MOST_REPETITIONS = 8
@@ -29,17 +29,17 @@ def differences(case: str, known: Counts, traffic: Traffic) -> Iterator[Row]:
 def measure(each: Countable, known: Counts) -> Traffic:
     started, repetitions = time.monotonic(), [each.run()]
     while len(repetitions) < _MOST_REPETITIONS:
-        traffic = traffic_of(repetitions, each.varies)
+        traffic = traffic_of(repetitions, each.experiment)
         is_tired = time.monotonic() - started > _PATIENCE_SECONDS
         if not any(differences(each.case.id, known, traffic)) or (
             is_tired and len(repetitions) >= _FEWEST_REPETITIONS
         ):
             break
         repetitions.append(each.run())
-    return traffic_of(repetitions, each.varies)
+    return traffic_of(repetitions, each.experiment)
 
 
-def accepted(known: Counts, traffic: Traffic) -> dict[str, int | None]:
+def accepted(known: Counts, traffic: Traffic) -> dict[str, float | None]:
     """A count that was once seen to vary stays so, however lucky these repetitions were."""
     return {
         name: None if name in traffic.varying or known.get(name, 0) is None else values[0]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
 from contextlib import ExitStack
+from pathlib import Path
 
 from .surroundings import naming
 
@@ -21,9 +23,9 @@ class Capture:
         self.fd = cleanup.enter_context(tempfile.TemporaryFile()).fileno()  # noqa: SIM115
         self._followed = 0
 
-    @property
-    def written_at(self) -> float:
-        return os.fstat(self.fd).st_mtime
+    def save(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+        shutil.copyfile(f"/proc/self/fd/{self.fd}", path)
 
     def tail(self) -> str:
         size = os.fstat(self.fd).st_size

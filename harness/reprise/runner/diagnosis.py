@@ -91,7 +91,8 @@ def diagnose(launch: Launch, ending: Ending) -> Failure | None:
         text = f"the deadline of {launch.deadline_seconds:g} s passed before the end of {late}"
         causes.append(_Cause(_Rank.DEADLINE, text))
     # What a pattern finds in an output that was cut short may be an earlier value, or half of one.
-    if not causes and not (ending.shortage and (launch.patterns or not ending.exits)):
+    is_read_whole = launch.values is not None or launch.patterns or launch.scratch or launch.switch
+    if not causes and not (ending.shortage and (is_read_whole or not ending.exits)):
         return None
     causes.sort(key=lambda cause: cause.rank)
     lines = [cause.text for cause in causes]

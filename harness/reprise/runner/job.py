@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import json
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from .surroundings import naming
+from .template import Word
 
 FORMAT = 1
-
-# `{name}` stands for a value, and `{{name}}` for the text `{name}`.
-_PLACEHOLDER = re.compile(r"\{(\{[A-Za-z][\w-]*\})\}|\{([A-Za-z][\w-]*)\}")
 
 
 @dataclass(frozen=True)
@@ -25,10 +23,22 @@ class Pattern:
 
 
 @dataclass(frozen=True)
+class Switch:
+    """How to start reprise-switch: as the link between the roles, or only to count it."""
+
+    command: list[str]
+    request: dict[str, Any]
+    # Each role's host, if the switch makes them.
+    hosts: list[int] | None = None
+    # Counting needs root. Without this, a user who is not root counts nothing.
+    may_sudo: bool = False
+
+
+@dataclass(frozen=True)
 class Launch:
     """How to start the roles of one repetition."""
 
-    command: list[str]
+    command: Sequence[Word]
     # Every role's name, in order of id.
     roles: list[str]
     # The roles that this host starts. None means all.
@@ -38,16 +48,30 @@ class Launch:
     # None for a program that takes the contract's launch options. Otherwise the command is a
     # template, and these fill the placeholders that are not the runner's own.
     values: dict[str, str] | None = None
-    # Without patterns, each role must print a record.
+    # Without patterns, the roles print records. Those of a template need not.
     patterns: dict[str, Pattern] = field(default_factory=dict)
     cwd: str | None = None
     deadline_seconds: float | None = None
     # In place of a peers file: each role's host:port.
     addresses: list[str] | None = None
+    # The template of a line of the peers file.
+    peers_line: str | None = None
+    # The folder for {scratch}. What each role printed is copied there in the end.
+    scratch: str | None = None
+    switch: Switch | None = None
+    # How many hosts wait for each other, if a job begins with this.
+    meeting: int = 0
+
+    @property
+    def is_hook(self) -> bool:
+        """An experiment's `setup`, `prepare` or `check`, of which only the status counts."""
+        return self.values is not None and "party" not in self.roles
 
     def label(self, role_id: int) -> str:
         name = self.roles[role_id]
-        return f"party {role_id}" if name == "party" else f"the {name} (id {role_id})"
+        if name == "party":
+            return f"party {role_id}"
+        return f"the {name} (id {role_id})" if self.values is None else f"the {name} command"
 
 
 @dataclass(frozen=True)
@@ -66,19 +90,6 @@ class JobCase:
         return sorted(set(range(self.repetitions)) - set(self.finished))
 
 
-def placeholders(command: Sequence[str]) -> set[str]:
-    found = (match[2] for word in command for match in _PLACEHOLDER.finditer(word))
-    return {name.replace("_", "-") for name in found if name}
-
-
-def fill(command: Sequence[str], values: Mapping[str, str]) -> list[str]:
-    """One pass, so that a value is never read as a template."""
-    return [
-        _PLACEHOLDER.sub(lambda match: match[1] or values[match[2].replace("_", "-")], word)
-        for word in command
-    ]
-
-
 def save_job(cases: Sequence[JobCase], path: Path) -> None:
     document = {"format": FORMAT, "cases": [asdict(case) for case in cases]}
     with naming(path):
@@ -93,9 +104,11 @@ def load_job(path: Path) -> list[JobCase]:
         cases = []
         for case in document["cases"]:
             patterns = case["launch"].pop("patterns", {})
+            switch = case["launch"].pop("switch", None)
             launch = Launch(
                 **case.pop("launch"),
                 patterns={name: Pattern(**fields) for name, fields in patterns.items()},
+                switch=switch and Switch(**switch),
             )
             cases.append(JobCase(**case, launch=launch))
     except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:

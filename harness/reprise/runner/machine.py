@@ -91,5 +91,6 @@ if __name__ == "__main__":
         "python": sys.executable,
         "home": str(Path.home()),
         "is_root": os.geteuid() == 0,
+        "ssh_port": int((os.environ.get("SSH_CONNECTION") or "22").split()[-1]),
     }
     print(json.dumps(describe() | as_host))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from typing import Any
 
@@ -15,6 +16,7 @@ MAX_COUNT = 2**64
 _REQUIRED = {"task": str, "id": int, "phases": list, "peak_rss_bytes": int}
 _OPTIONAL = {"role": str, "kernel": str, "tls": bool, "metrics": dict, "details": dict}
 _COUNTERS = ("bytes_sent", "bytes_received", "wire_bytes", "rounds")
+_RECORDS_KEY = re.compile(r'"(phases|peak_rss_bytes|verified)"\s*:|^\s*\{\s*"format"\s*:\s*\d')
 _TOO_DEEP = f"printed a record that is nested deeper than the limit of {MAX_DEPTH}"
 
 
@@ -42,6 +44,12 @@ def last_object(stdout: str) -> dict[str, Any] | None:
         return _last_object(stdout)
     except OutputError:
         return None
+
+
+def seems_a_record(stdout: str) -> bool:
+    """Whether a program meant to print one, whole or not. Other JSON is its own business."""
+    texts = (text for text in (stdout, *stdout.splitlines()) if text.lstrip().startswith("{"))
+    return any(map(_RECORDS_KEY.search, texts)) or {"task", "id"} <= set(last_object(stdout) or ())
 
 
 def reported_error(stdout: str) -> tuple[str, str] | None:

@@ -6,20 +6,21 @@ import os
 import queue
 import signal
 import socket
-import subprocess
-import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .capture import Capture
-from .job import Launch, fill, placeholders
-from .surroundings import SHORTAGES, continuations, explain, naming
+from .family import Family
+from .job import Launch
+from .surroundings import continuations, explain, naming
+from .switch import Counts, RunningSwitch, start_switch
+from .template import each_party, fill, placeholders, seen_by, split_address
 
 # After one role fails, the others get this long to say what they saw.
 GRACE_SECONDS = 2.0
@@ -31,21 +32,6 @@ _FOLLOW_SECONDS = 0.1
 
 # Is given a role's id, and a line of its standard error.
 Listener = Callable[[int, str], None]
-
-_GUARD = """
-import os, signal, sys
-signal.signal(signal.SIGHUP, signal.SIG_IGN)
-os.read(0, 1)
-try:
-    for path in sys.argv[1:]:
-        os.unlink(path)
-finally:
-    os.killpg(0, signal.SIGKILL)
-"""
-
-
-class StartError(Exception):
-    """A role's program could not be started."""
 
 
 @dataclass(frozen=True)
@@ -72,115 +58,56 @@ class Ending:
     elapsed_seconds: float
     # What this host lacked: the means to start the roles, or room for all that they printed.
     shortage: str | None = None
-    # The runner was suspended meanwhile, and if `staggered`, before all the roles had started.
+    # The runner was suspended meanwhile.
     suspended: bool = False
-    staggered: bool = False
-
-
-def _in_group(group: int) -> dict[str, Any]:
-    """The argument of Popen that starts a process in this group, or with 0 in a new one.
-
-    With `preexec_fn`, Python's fork hooks can swallow a Ctrl-C, and a role can join its group
-    after a Ctrl-C has ended it. So it serves only a cluster's older hosts, where the runner is
-    ended by `kill -9`.
-    """
-    if sys.version_info < (3, 11):
-        return {"preexec_fn": lambda: os.setpgid(0, group)}
-    return {"process_group": group}
-
-
-@contextmanager
-def _process_group(own_files: Sequence[str]) -> Iterator[int]:
-    """A process group that cannot outlive this process, even after `kill -9`.
-
-    Its leader waits on a pipe that only we hold, and then kills the group. That reaches the
-    children of a user's script too, which a parent-death signal would not. It removes `own_files`.
-    """
-    guard = subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _GUARD, *own_files],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        **_in_group(0),
-    )
-    with guard:
-        try:
-            yield guard.pid
-        finally:
-            os.killpg(guard.pid, signal.SIGKILL)
+    # Of the roles and all their children, and of the largest of those.
+    cpu_seconds: float = 0.0
+    peak_rss_bytes: int = 0
+    counts: Counts | None = None
+    # From the first start to the last end. On a cluster, the longest of any host.
+    longest_seconds: float = 0.0
 
 
 class _Role:
-    def __init__(self, role_id: int, cleanup: ExitStack) -> None:
-        self.id = role_id
+    def __init__(self, role_id: int, family: Family, cleanup: ExitStack) -> None:
+        self.id, self.pid = role_id, 0
         self.stdout, self.stderr = Capture(cleanup), Capture(cleanup)
-        self._cleanup = cleanup
+        self.ended_at = float("inf")
+        self._family = family
         self._killed = self._stopped = False
 
-    def start(self, command: list[str], cwd: str | None, group: int, fds: list[int]) -> None:
-        try:
-            self._process = subprocess.Popen(
-                command,
-                cwd=cwd,
-                stdin=subprocess.DEVNULL,
-                stdout=self.stdout.fd,
-                stderr=self.stderr.fd,
-                pass_fds=fds,
-                **_in_group(group),
-            )
-        except (OSError, ValueError) as error:
-            if isinstance(error, OSError) and error.errno in SHORTAGES:
-                raise
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise StartError(f"cannot start {command[0]}: {cause}") from error
-        self._cleanup.callback(self._process.wait)
-        self._cleanup.callback(self._process.kill)
-
     def announce_end(self, ended: queue.SimpleQueue[_Role]) -> None:
-        self._process.wait()
+        self._family.wait(self.pid)
+        self.ended_at = time.monotonic()
         ended.put(self)
 
     @property
-    def failed(self) -> bool:
-        return self._process.returncode != 0
+    def status(self) -> int:
+        return self._family.statuses.get(self.pid, -signal.SIGKILL)
 
     def has_ended(self) -> bool:
-        """Asks the kernel, since after a suspension the waiting thread has yet to hear of it."""
-        try:
-            peek = os.WEXITED | os.WNOHANG | os.WNOWAIT
-            return os.waitid(os.P_PID, self._process.pid, peek) is not None
-        except ChildProcessError:
-            return True
-
-    @property
-    def printed_at(self) -> float:
-        return max(self.stdout.written_at, self.stderr.written_at)
+        return self._family.has_ended(self.pid)
 
     def is_stopped(self) -> bool:
         try:
-            stat = Path(f"/proc/{self._process.pid}/stat").read_bytes()
+            stat = Path(f"/proc/{self.pid}/stat").read_bytes()
         except OSError:
             return False
         return stat.rpartition(b")")[2].split()[:1] in ([b"T"], [b"t"])
 
     def terminate(self) -> None:
-        self._process.terminate()
-        self._process.send_signal(signal.SIGCONT)
-
-    def wait(self, seconds: float) -> None:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
+        self._family.signal(self.pid, signal.SIGTERM)
+        self._family.signal(self.pid, signal.SIGCONT)
 
     def kill(self) -> None:
         if not self._killed:
             self._killed, self._stopped = True, self.is_stopped()
-        self._process.kill()
+        self._family.signal(self.pid, signal.SIGKILL)
 
     def exit(self) -> Exit:
-        status = self._process.returncode
-        killed = self._killed and status == -signal.SIGKILL
+        killed = self._killed and self.status == -signal.SIGKILL
         stdout, stderr = self.stdout.tail(), self.stderr.tail()
-        return Exit(self.id, status, stdout, stderr, killed, killed and self._stopped)
+        return Exit(self.id, self.status, stdout, stderr, killed, killed and self._stopped)
 
 
 def _end(roles: list[_Role]) -> None:
@@ -188,8 +115,8 @@ def _end(roles: list[_Role]) -> None:
     for role in roles:
         role.terminate()
     limit = time.monotonic() + _KEY_FILES_SECONDS
-    for role in roles:
-        role.wait(limit - time.monotonic())
+    while time.monotonic() < limit and not all(role.has_ended() for role in roles):
+        time.sleep(0.01)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -198,36 +125,55 @@ def listen(host: str, port: int) -> socket.socket:
     return socket.create_server(("", port), family=family, backlog=4096)
 
 
-def _peers(
-    launch: Launch, ids: Sequence[int], cleanup: ExitStack
-) -> tuple[str, dict[int, socket.socket]]:
-    """The peers file, and the listening sockets of the roles that inherit one."""
+def _addresses(
+    launch: Launch, ids: Sequence[int], switch: RunningSwitch | None, cleanup: ExitStack
+) -> tuple[list[str], dict[int, socket.socket]]:
+    """Each role's host:port, and the listening sockets of the roles that inherit one."""
+    is_asked = "listen-fd" in placeholders(launch.command)
+    listeners = {}
     if launch.peers is not None:
-        return launch.peers, {}
-    listeners, addresses = {}, launch.addresses
-    if addresses is None:
-        for role_id in range(len(launch.roles)):
-            listener = socket.create_server(("127.0.0.1", 0), backlog=4096)
-            listeners[role_id] = cleanup.enter_context(listener)
-        addresses = [f"127.0.0.1:{each.getsockname()[1]}" for each in listeners.values()]
-    elif launch.values is not None and "listen-fd" in placeholders(launch.command):
-        for role_id in ids:
-            host, _, port = addresses[role_id].rpartition(":")
+        return [], {}
+    if switch and launch.switch and launch.switch.hosts is not None:
+        # These only hold a descriptor each, for the socket that the guard makes on the host.
+        inherit = ids if is_asked or launch.values is None else ()
+        listeners = {role_id: cleanup.enter_context(socket.socket()) for role_id in inherit}
+        return switch.addresses(launch.switch.hosts), listeners
+    if launch.addresses is not None:
+        for role_id in ids if is_asked and launch.values is not None else ():
+            host, port = split_address(launch.addresses[role_id])
             try:
-                listeners[role_id] = cleanup.enter_context(listen(host.strip("[]"), int(port)))
+                listeners[role_id] = cleanup.enter_context(listen(host, int(port)))
             except OSError as error:
                 raise OSError(error.errno, error.strerror, f"port {port}") from error
+        return launch.addresses, listeners
+    for role_id in range(len(launch.roles)):
+        listener = socket.create_server(("127.0.0.1", 0), backlog=4096)
+        listeners[role_id] = cleanup.enter_context(listener)
+    addresses = [f"127.0.0.1:{each.getsockname()[1]}" for each in listeners.values()]
+    while listeners and launch.values is not None and not is_asked:
+        listeners.popitem()[1].close()  # The program binds its port itself.
+    return addresses, listeners
+
+
+def _peers_file(launch: Launch, addresses: list[str], cleanup: ExitStack) -> str:
+    lines = addresses
+    if launch.peers_line is not None:
+        lines = fill([[launch.peers_line]], launch.values or {}, each_party(addresses))
     descriptor, path = tempfile.mkstemp(prefix="reprise-peers-")
     cleanup.callback(Path(path).unlink, missing_ok=True)
-    with naming(path), os.fdopen(descriptor, "w") as peers:
-        peers.writelines(f"{address}\n" for address in addresses)
-    return path, listeners
+    with naming(path), os.fdopen(descriptor, "w", encoding="utf-8") as peers:
+        peers.writelines(f"{line}\n" for line in lines)
+    return path
 
 
-def _command(launch: Launch, own: dict[str, str]) -> list[str]:
-    if launch.values is not None:
-        return fill(launch.command, launch.values | own)
-    return [*launch.command, *(word for name in own for word in (f"--{name}", own[name]))]
+def _command(launch: Launch, own: dict[str, str], addresses: list[str]) -> list[str]:
+    if launch.values is None:
+        options = (word for name in own for word in (f"--{name}", own[name]))
+        return [*map(str, launch.command), *options]
+    usual = seen_by(int(own["id"]), addresses) if addresses else {}
+    if launch.scratch:
+        usual["scratch"] = str(Path(launch.scratch).absolute())
+    return fill(launch.command, usual | launch.values | own, each_party(addresses))
 
 
 def _follow(roles: list[_Role], listener: Listener, have_ended: bool = False) -> None:
@@ -253,7 +199,7 @@ def _wait(
             _follow(roles, listener)
         try:
             ended.append(endings.get(timeout=min(max(0, limit - time.monotonic()), longest)))
-            if failing or not ended[-1].failed:
+            if failing or ended[-1].status == 0:
                 continue
         except queue.Empty:
             if time.monotonic() < limit:
@@ -269,63 +215,94 @@ def _wait(
     return ended, late
 
 
-def _room_problem(roles: list[_Role]) -> str | None:
+def _room_problem(roles: list[_Role], scratch: str | None) -> str | None:
+    """Copies the outputs first, since the trial of their room adds to them."""
+    captures = {f"party-{role.id}.out": role.stdout for role in roles}
+    captures |= {f"party-{role.id}.err": role.stderr for role in roles}
     try:
-        for role in roles:
-            role.stdout.check_room()
-            role.stderr.check_room()
+        for name, capture in captures.items() if scratch else ():
+            capture.save(Path(scratch or "", name))
+        for capture in captures.values():
+            capture.check_room()
     except OSError as error:
-        return f"the roles' output does not fit in the temporary folder {explain(error)}"
+        cause = f"{tempfile.gettempdir()}: {error.strerror}"
+        return f"the roles' output does not fit in the temporary folder {cause}"
     return None
 
 
-def _start(launch: Launch, run_id: str | None, cleanup: ExitStack) -> tuple[list[_Role], float]:
-    """The roles, and when the first was started."""
+def _start(
+    launch: Launch, run_id: str | None, switch: RunningSwitch | None, cleanup: ExitStack
+) -> tuple[list[_Role], Family]:
     ids = range(len(launch.roles)) if launch.ids is None else launch.ids
-    peers, listeners = _peers(launch, ids, cleanup)
-    if launch.values is not None and "listen-fd" not in placeholders(launch.command):
-        while listeners:  # The program binds its port itself.
-            listeners.popitem()[1].close()
+    addresses, listeners = _addresses(launch, ids, switch, cleanup)
+    peers = launch.peers or _peers_file(launch, addresses, cleanup)
+    family = Family()
+    roles = [_Role(role_id, family, cleanup) for role_id in ids]
 
-    group = cleanup.enter_context(_process_group([peers] if launch.peers is None else []))
-    roles = [_Role(role_id, cleanup) for role_id in ids]
-    started = time.monotonic()
-    for role in roles:
+    def order_of(role: _Role) -> dict[str, Any]:
         own = {"id": str(role.id), "peers": peers}
-        fds = [listeners[role.id].fileno()] if listeners else []
-        if fds:
-            own["listen-fd"] = str(fds[0])
+        listener = listeners[role.id].fileno() if listeners else None
+        if listener is not None:
+            own["listen-fd"] = str(listener)
         if run_id is not None:
             own["run-id"] = run_id
-        role.start(_command(launch, own), launch.cwd, group, fds)
+        return {
+            "command": _command(launch, own, addresses),
+            "stdout": role.stdout.fd,
+            "stderr": role.stderr.fd,
+            "listener": listener,
+            "port": int(split_address(addresses[role.id])[1]) if addresses else 0,
+        }
+
+    orders = list(map(order_of, roles))
+    made = switch.ready if switch else {}
+    hosts = (launch.switch and launch.switch.hosts) or []
+    passed = (order[name] for order in orders for name in ("stdout", "stderr", "listener"))
+    cleanup.enter_context(family).start(
+        {
+            "roles": orders,
+            "descriptors": [each for each in passed if each is not None],
+            "cwd": launch.cwd and str(launch.cwd),
+            "users": made.get("users"),
+            "namespaces": [made["namespaces"][host] for host in hosts],
+            "own_files": [peers] if launch.peers is None else [],
+        }
+    )
+    for role, pid in zip(roles, family.pids):
+        role.pid = pid
     cleanup.callback(_end, roles)
     # If we kept a dead role's port open, its peers would wait on it.
     for listener in listeners.values():
         listener.close()
-    return roles, started
+    return roles, family
 
 
 def run_roles(launch: Launch, run_id: str | None, listener: Listener | None = None) -> Ending:
     """Raises StartError."""
     with continuations() as continued, ExitStack() as cleanup:
         try:
-            roles, started = _start(launch, run_id, cleanup)
+            switch = start_switch(launch, cleanup)
+            roles, family = _start(launch, run_id, switch, cleanup)
         except OSError as error:
             return Ending([], [], 0, f"cannot start the roles: {explain(error)}")
-        staggered = bool(continued) and len(roles) > 1
         patience = launch.deadline_seconds or float("inf")
         try:
-            ended, late = _wait(roles, started + patience, listener)
+            ended, late = _wait(roles, family.started + patience, listener)
         finally:
             if listener:
                 _follow(roles, listener, have_ended=True)
+        family.end()
 
-        elapsed = time.monotonic() - started
+        # A suspended runner hears late of an end, and the guard may be killed before it hears.
+        seen = family.times_of_ending()
+        took = {r.id: min(r.ended_at, seen.get(r.pid, r.ended_at)) - family.started for r in roles}
         if continued:
-            # The roles ran on unwatched, so only their last output tells when they ended.
-            origin = time.time() - elapsed
-            took = {role.id: max(0, role.printed_at - origin) for role in roles}
             late = late or [role_id for role_id in took if took[role_id] > patience]
-            elapsed = min(elapsed, max(took.values()))
         exits = [role.exit() for role in ended]
-        return Ending(exits, late, elapsed, _room_problem(roles), bool(continued), staggered)
+        counts, shortage = None, _room_problem(roles, launch.scratch)
+        try:
+            counts = switch.finish() if switch else None
+        except OSError as error:
+            shortage = shortage or f"the link failed: {explain(error)}"
+        elapsed, used = max(took.values()), (family.cpu_seconds, family.peak_rss_bytes)
+        return Ending(exits, late, elapsed, shortage, bool(continued), *used, counts, elapsed)

@@ -20,9 +20,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from .diagnosis import diagnose
+from .family import StartError
 from .job import JobCase, load_job
+from .meeting import meet
 from .output import last_line
-from .processes import StartError, listen, run_roles
+from .processes import listen, run_roles
 from .surroundings import naming
 
 FETCH_SECONDS = 4.0
@@ -62,8 +64,10 @@ def _watch_lease() -> None:
 def work() -> None:
     """Ends at the first failure, after which the hosts would be out of step."""
     threading.Thread(target=_watch_lease, daemon=True).start()
+    cases = load_job(_JOB)
+    meet(cases[0].launch)
     with naming(_PARTS.absolute()), _PARTS.open("a") as parts:
-        for part in (_part(case, index) for case in load_job(_JOB) for index in case.to_run):
+        for part in (_part(case, index) for case in cases for index in case.to_run):
             print(json.dumps(part), file=parts, flush=True)
             if part["failed"]:
                 break

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .diagnosis import SUSPENDED, Failure, diagnose
+from .family import StartError
 from .job import FORMAT, JobCase, Launch
 from .journal import Journal
-from .output import OutputError, last_object, read_record
+from .output import OutputError, last_object, read_record, seems_a_record
 from .patterns import scrape
-from .processes import Ending, Listener, StartError, run_roles
+from .processes import Ending, Exit, Listener, run_roles
 from .screen import shown
+from .switch import metrics_of, warnings_of
 
 _WARNING = "warning: "
 _MOST_WARNINGS = 10
@@ -31,6 +33,14 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     # A suspension of the runner spoilt it, so it is no sample and no failure of its case.
     is_void: bool = False
+    # What was measured from outside.
+    observed: dict[str, float] = field(default_factory=dict)
+    # The experiment's `check` passed.
+    checked: bool = False
+    # Of a failure: what the roles printed, where in the run's folder that is kept, and its end.
+    exits: list[Exit] = field(default_factory=list)
+    output: str | None = None
+    output_end: str = ""
 
 
 def run_once(launch: Launch, run_id: str | None, listener: Listener | None = None) -> Outcome:
@@ -39,9 +49,8 @@ def run_once(launch: Launch, run_id: str | None, listener: Listener | None = Non
     except StartError as error:
         return Outcome(Failure(str(error)))
     outcome = judge(launch, ending)
-    if outcome.failure:
-        return replace(outcome, is_void=outcome.failure.message.startswith(SUSPENDED))
-    return replace(outcome, is_void=ending.staggered)
+    is_void = outcome.failure is not None and outcome.failure.message.startswith(SUSPENDED)
+    return replace(outcome, is_void=is_void)
 
 
 def _warnings(who: str, stderr: str) -> list[str]:
@@ -50,18 +59,18 @@ def _warnings(who: str, stderr: str) -> list[str]:
     return [f"{who}: {text}" for text in list(texts)[:_MOST_WARNINGS]]
 
 
-def judge(launch: Launch, ending: Ending) -> Outcome:
-    elapsed = ending.elapsed_seconds
-    if failure := diagnose(launch, ending):
-        return Outcome(failure, elapsed_seconds=elapsed)
-
+def _read(launch: Launch, ending: Ending) -> Outcome:
     exits = sorted(ending.exits, key=lambda each: each.id)
     if launch.patterns:
         try:
-            metrics = scrape([f"{each.stderr}\n{each.stdout}" for each in exits], launch.patterns)
+            outputs = [f"{each.stderr}\n{each.stdout}" for each in exits]
+            return Outcome(metrics=scrape(outputs, launch.patterns))
         except OutputError as error:
-            return Outcome(Failure(str(error)), elapsed_seconds=elapsed)
-        return Outcome(metrics=metrics, elapsed_seconds=elapsed)
+            return Outcome(Failure(str(error)))
+    if launch.is_hook:
+        return Outcome()
+    if launch.values is not None and not any(seems_a_record(each.stdout) for each in exits):
+        return Outcome()
 
     records, warnings = [], []
     for each in exits:
@@ -69,12 +78,41 @@ def judge(launch: Launch, ending: Ending) -> Outcome:
         try:
             records.append(read_record(each.stdout, each.id))
         except OutputError as error:
-            failure = Failure(f"{who} {error}")
             if ending.shortage and last_object(each.stdout) is None:
-                failure = Failure(ending.shortage, is_setback=True)
-            return Outcome(failure, elapsed_seconds=elapsed)
+                return Outcome(Failure(ending.shortage, is_setback=True))
+            return Outcome(Failure(f"{who} {error}"))
         warnings += _warnings(who, each.stderr)
-    return Outcome(records=records, elapsed_seconds=elapsed, warnings=warnings)
+    return Outcome(records=records, warnings=warnings)
+
+
+def _with_hint(launch: Launch, ending: Ending, failure: Failure) -> Failure:
+    """For a program that looks for its peers where it used to find them."""
+    is_apart = launch.switch and launch.switch.hosts and len(launch.roles) > 1
+    said = "".join(each.stderr[-2000:] for each in ending.exits).lower()
+    is_silent = ending.counts and not ending.counts["packets"]
+    if is_apart and is_silent and (ending.late or "refused" in said):
+        hint = "nothing crossed the link: each party has its own 127.0.0.1; use {host0} or {peers}"
+        return replace(failure, message=f"{failure.message}\n{hint}")
+    return failure
+
+
+def judge(launch: Launch, ending: Ending) -> Outcome:
+    failure = diagnose(launch, ending)
+    outcome = Outcome(failure) if failure else _read(launch, ending)
+    outcome = replace(outcome, elapsed_seconds=ending.elapsed_seconds)
+    if outcome.failure:
+        failure = _with_hint(launch, ending, outcome.failure)
+        return replace(outcome, failure=failure, exits=ending.exits)
+    observed = {
+        "process.seconds": round(ending.longest_seconds, 6),
+        "process.cpu_seconds": round(ending.cpu_seconds, 6),
+        "process.peak_rss_bytes": ending.peak_rss_bytes,
+    }
+    if ending.counts:
+        parties = launch.roles.count("party")
+        observed |= metrics_of(ending.counts, parties)
+        outcome.warnings.extend(warnings_of(ending.counts, parties))
+    return replace(outcome, observed=observed)
 
 
 def _memory_warnings(case: JobCase, records: list[dict[str, Any]]) -> list[str]:
@@ -96,10 +134,18 @@ def line_of(case: JobCase, index: int, outcome: Outcome) -> dict[str, Any]:
         "error": outcome.failure.message if outcome.failure else None,
         "records": outcome.records,
         "metrics": outcome.metrics,
+        "observed": outcome.observed,
+        "checked": outcome.checked,
+        "output": outcome.output,
+        "output_end": outcome.output_end,
         "link_ok": case.link_ok,
         "elapsed_seconds": round(outcome.elapsed_seconds, 4),
         "warnings": outcome.warnings + _memory_warnings(case, outcome.records),
     }
+
+
+def _as_it_is(case: JobCase, index: int) -> Outcome:
+    return run_once(case.launch, f"{case.run_id}-{index}")
 
 
 def run_sweep(
@@ -107,6 +153,7 @@ def run_sweep(
     journal: Journal,
     set_back: Callable[[str, str], None],
     warn: Callable[[str], None],
+    run: Callable[[JobCase, int], Outcome] = _as_it_is,
 ) -> Iterator[dict[str, Any]]:
     """Runs what the journal lacks, and yields each line once it is stored.
 
@@ -119,7 +166,7 @@ def run_sweep(
                 break
             if journal.has_finished(case.id, index) or index in case.finished:
                 continue
-            while (outcome := run_once(case.launch, f"{case.run_id}-{index}")).is_void:
+            while (outcome := run(case, index)).is_void:
                 warn(f"{case.id}: {SUSPENDED}, so repetition {index + 1} runs again")
             if outcome.failure and outcome.failure.is_setback:
                 set_back(case.id, outcome.failure.message)

@@ -1,0 +1,116 @@
+"""An experiment's own commands around its cases: `setup`, `prepare` and `check`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from reprise import logs, terminal
+from reprise.errors import RepriseError, SetbackError
+from reprise.runner.diagnosis import Failure
+from reprise.runner.job import Launch
+from reprise.runner.sweep import Outcome, run_once
+from reprise.runner.template import fill, placeholders
+from reprise.scratch import scratch_folder
+from reprise.subjects import COMMAND_DEADLINE_SECONDS, Subject
+from reprise_analysis.models.party import as_typed
+from reprise_analysis.models.run import Case
+
+
+@dataclass(frozen=True)
+class Setup:
+    experiment: str
+    folder: Path
+    commands: list[list[str]]
+    values: dict[str, str]
+    # False on a cluster, unless the controller needs what it makes too.
+    is_wanted_here: bool
+
+    @property
+    def words(self) -> list[list[str]]:
+        return [fill(command, self.values) for command in self.commands]
+
+    def launches(self, hosts: int = 1) -> Iterator[Launch]:
+        for command in self.commands:
+            yield Launch(command, ["setup"] * hosts, values=self.values, cwd=str(self.folder))
+
+    def require(self, launch: Launch, outcome: Outcome, run: Callable[[], Path]) -> None:
+        """`run` gives the folder for the output of a failure."""
+        if not outcome.failure:
+            return
+        command = " ".join(fill(launch.command, self.values))
+        problem = f"{self.experiment}: setup `{command}` failed: {outcome.failure.message}"
+        if outcome.failure.is_setback:
+            raise SetbackError(problem)
+        folder = run() if outcome.exits else None
+        kept = logs.keep(outcome, launch, folder, f"setup {self.experiment}", None)
+        raise RepriseError(logs.account(problem, kept.output_end, folder, kept.output))
+
+
+def set_up(setups: Sequence[Setup], run: Callable[[], Path]) -> None:
+    """On this machine. Experiments of one folder with the same commands share them."""
+    done = []
+    for setup in setups:
+        if setup.is_wanted_here and (setup.folder, setup.words) not in done:
+            done.append((setup.folder, setup.words))
+            terminal.say(f"setting up {setup.experiment}")
+            for launch in setup.launches():
+                setup.require(launch, run_once(launch, None), run)
+
+
+def needs_scratch(subject: Subject) -> bool:
+    file = subject.file
+    return bool(file.prepare or file.check or "scratch" in placeholders(file.command or []))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One repetition of a case, with what comes before and after it."""
+
+    subject: Subject
+    case: Case
+    launch: Launch
+    run_id: str
+    # The folder for the output of a failure.
+    run: Path | None
+
+    def _hook(self, key: str, command: list[str], scratch: Path) -> Outcome:
+        options = {name: as_typed(value) for name, value in self.case.options.items()}
+        launch = Launch(
+            command,
+            [key],
+            values={"scratch": str(scratch), "parties": str(self.case.parties)} | options,
+            cwd=str(self.subject.folder),
+            deadline_seconds=max(COMMAND_DEADLINE_SECONDS, self.launch.deadline_seconds or 0),
+        )
+        return logs.keep(run_once(launch, self.run_id), launch, self.run, self.case.id, scratch)
+
+    def kept(self, outcome: Outcome, scratch: Path | None = None) -> Outcome:
+        """The errors of our own program say all that its output would."""
+        if self.subject.file.command is None:
+            return outcome
+        return logs.keep(outcome, self.launch, self.run, self.case.id, scratch)
+
+    def around(self, run_roles: Callable[[Path], Outcome]) -> Outcome:
+        """`run_roles` is given the scratch folder, and leaves each role's output in it."""
+        file = self.subject.file
+        with scratch_folder("reprise-scratch-") as made:
+            scratch = made.path
+            if file.prepare and (prepared := self._hook("prepare", file.prepare, scratch)).failure:
+                return prepared
+            outcome = self.kept(run_roles(scratch), scratch)
+            if outcome.failure or not file.check:
+                return outcome
+            verdict = self._hook("check", file.check, scratch)
+        if not verdict.failure:
+            return replace(outcome, checked=True)
+        if verdict.failure.is_setback or not verdict.exits:
+            return verdict
+        wrong = Failure(f"wrong answer: {verdict.failure.message}")
+        return replace(verdict, failure=wrong, elapsed_seconds=outcome.elapsed_seconds)
+
+    def here(self) -> Outcome:
+        if self.subject.file.command is None and not needs_scratch(self.subject):
+            return run_once(self.launch, self.run_id)
+        return self.around(
+            lambda scratch: run_once(replace(self.launch, scratch=str(scratch)), self.run_id)
+        )
