@@ -37,10 +37,11 @@ double median_round_trip(Mesh& mesh, size_t peer) {
 }  // namespace
 
 Link measure_link(Mesh& mesh, size_t peer) {
-  constexpr double kLongEnough = 0.1;
   constexpr double kShortRoundTrip = 1e-3;
   constexpr int kMostLongTransfers = 8;
   const double round_trip = median_round_trip(mesh, peer);
+  // Slow start holds a transfer up by whole round trips, and would pass for a steady, low rate.
+  const double long_enough = std::max(0.1, 2.5 * round_trip);
   const std::vector<uint8_t> piece(kPiece);
   double last_rate = 0;
   int long_transfers = 0;
@@ -49,13 +50,13 @@ Link measure_link(Mesh& mesh, size_t peer) {
     const double rate = 8 * static_cast<double>(size) / seconds;
     // Over a long round trip, TCP's slow start holds the first transfers below the link's rate.
     const bool is_steady = round_trip < kShortRoundTrip || std::abs(rate - last_rate) < 0.1 * rate;
-    if ((seconds >= kLongEnough || size == kLargestTransfer) &&
+    if ((seconds >= long_enough || size == kLargestTransfer) &&
         (is_steady || ++long_transfers == kMostLongTransfers)) {
       mesh.send(peer, bytes_of(std::span(&kDone, 1)));
       return {round_trip, rate};
     }
     last_rate = rate;
-    const double growth = std::clamp(1.3 * kLongEnough / seconds, 1.0, 32.0);
+    const double growth = std::clamp(1.3 * long_enough / seconds, 1.0, 32.0);
     size = std::min(static_cast<uint64_t>(static_cast<double>(size) * growth), kLargestTransfer);
   }
 }

@@ -18,10 +18,18 @@ constexpr size_t kLargestQueue = 512 * kMiB;
 // What the queue needs for a frame, beside its bytes.
 constexpr size_t kBookkeeping = 96;
 // Waking up takes about this long, so a shorter wait is spent awake.
-constexpr Seconds kWaking(20e-6);
+constexpr Seconds kWaking(35e-6);
+// From a longer sleep than a nap, a processor may wake this late, so the last stretch is napped.
+constexpr Seconds kNap(80e-6);
+constexpr Seconds kDeepWaking(400e-6);
+constexpr Seconds kLongestHandover(80e-6);
 // The rings hold what comes in this time.
 constexpr Seconds kLongestSleep(1e-3);
 constexpr int kFramesAtOnce = 16;
+
+Seconds sleep_before(Seconds left) {
+  return left > kDeepWaking + kNap ? left - kDeepWaking : std::min(left - kWaking, kNap);
+}
 
 // A short time slice lets the switch go before a busy party. Linux grants one from 6.12 on.
 void ask_for_punctuality() {
@@ -92,9 +100,12 @@ void Relay::send(const Waiting& waiting) {
   port.sll_protocol = htons(ETH_P_IP);
   port.sll_ifindex = waiting.port;
   const auto* address = reinterpret_cast<const sockaddr*>(&port);
+  const Clock::time_point start = Clock::now();
   if (sendto(out_.get(), waiting.frame.data(), waiting.frame.size(), 0, address, sizeof port) < 0) {
     ++dropped_;
   }
+  const Seconds took = std::min<Seconds>(Clock::now() - start, kLongestHandover);
+  handover_ += (took - handover_) / 4;
   queued_bytes_ -= waiting.frame.size() + kBookkeeping;
 }
 
@@ -111,13 +122,13 @@ void Relay::run_until_readable(int descriptor) {
     while (taken < kFramesAtOnce && tap_.take(take_in)) ++taken;
     Seconds wait(taken == kFramesAtOnce ? 0 : 1);
     for (int sent = 0; !queue_.empty(); ++sent) {
-      const Seconds left = queue_.begin()->first - Clock::now();
+      const Seconds left = queue_.begin()->first - Clock::now() - handover_;
       if (left > Seconds(0) || sent == kFramesAtOnce) {
-        wait = std::clamp(left - kWaking, Seconds(0), wait);
+        wait = std::clamp(sleep_before(left), Seconds(0), wait);
         break;
       }
-      send(queue_.extract(queue_.begin()).mapped());
       lateness_ -= left;
+      send(queue_.extract(queue_.begin()).mapped());
       ++sent_;
     }
     // What comes during a wait that is shorter than every delay need not end it.

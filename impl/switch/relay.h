@@ -54,6 +54,8 @@ class Relay {
   uint64_t dropped_ = 0;
   double sent_ = 0;
   Seconds lateness_{};
+  // How long a frame has lately taken from here to its receiver. It leaves that much earlier.
+  Seconds handover_{};
 };
 
 }  // namespace reprise::switching
