@@ -33,7 +33,8 @@ LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hash
 	--custom-compile-command 'make lock'
 PROJECT := pyproject.toml requirements/build.in
 CROSS := $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get),cross)
-CXX_SOURCES = $(shell find impl tests examples -name '*.cc' -o -name '*.h')
+CXX_SOURCES = $(shell find impl tests examples -name build -prune -o -name '*.cc' -print -o \
+	-name '*.h' -print)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc) --test-dir
 PYTEST := $(BIN)/pytest --numprocesses auto
 PAPER_TESTS := $(addprefix tests/,araki gmpfhe hss kdc leviosa threshold)

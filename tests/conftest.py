@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from reprise import isolation
 from reprise.cluster import netns
 from reprise.program import installed_party
 from support import roles
@@ -79,6 +80,12 @@ def namespaces():
     if problem := netns.obstacle():
         pytest.skip(problem)
     return netns.hosts
+
+
+@pytest.fixture(scope="session")
+def switch():
+    if problem := isolation.obstacle():
+        pytest.skip(problem)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from reprise.errors import RepriseError, SetbackError
 from reprise.runner.diagnosis import Failure
 from reprise.runner.job import Launch
 from reprise.runner.sweep import Outcome, run_once
-from reprise.runner.template import fill, placeholders
+from reprise.runner.template import fill, placeholders, split_address
 from reprise.scratch import scratch_folder
 from reprise.subjects import COMMAND_DEADLINE_SECONDS, Subject
 from reprise_analysis.models.party import as_typed
@@ -75,10 +75,13 @@ class Attempt:
 
     def _hook(self, key: str, command: list[str], scratch: Path) -> Outcome:
         options = {name: as_typed(value) for name, value in self.case.options.items()}
+        addresses = self.launch.known_addresses or ["127.0.0.1:"] * len(self.case.roles)
+        usual = {f"host{i}": split_address(each)[0] for i, each in enumerate(addresses)}
+        usual |= {"scratch": str(scratch), "parties": str(self.case.parties)}
         launch = Launch(
             command,
             [key],
-            values={"scratch": str(scratch), "parties": str(self.case.parties)} | options,
+            values=usual | options,
             cwd=str(self.subject.folder),
             deadline_seconds=max(COMMAND_DEADLINE_SECONDS, self.launch.deadline_seconds or 0),
         )

@@ -12,6 +12,7 @@ from reprise.runner.job import Switch
 from reprise.runner.surroundings import explain
 from reprise.runner.switch import RunningSwitch
 
+_NETWORK = "10.78.0"
 # Each setting that can forbid it, the value that does, and one that does not.
 _SETTINGS = [
     ("user.max_user_namespaces", "0", "15000"),
@@ -33,6 +34,7 @@ def switch_for(net: Net, hosts: Sequence[int]) -> Switch:
     lanes = {(a, b if net.is_file else a): net.between(a, b) for a, b in ways}
     places = {lane: place for place, lane in enumerate(lanes)}
     request = {
+        "addresses": [f"{_NETWORK}.{host + 1}" for host in range(count)],
         "lanes": [
             {
                 "delay_seconds": (link.rtt_ms or 0) / 2e3,

@@ -7,7 +7,7 @@ from typing import Any
 
 from reprise.errors import UsageError, unknown
 from reprise.links import parse_net
-from reprise_analysis.textfile import read_toml
+from reprise_analysis.textfile import TextFileError, read_toml
 
 FORMAT = 1
 _KEYS = ("format", "default", "pairs")
@@ -52,5 +52,7 @@ def load_links(path: Path, parties: int) -> dict[str, str]:
     """By pair, such as "0-1": the name of its link. The file may have more parties."""
     try:
         return _links(read_toml(path), parties)
+    except TextFileError as error:
+        raise UsageError(error) from error
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from error

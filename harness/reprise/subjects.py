@@ -27,7 +27,7 @@ COMMAND_DEADLINE_SECONDS = 600.0
 COMMAND_DEADLINE_FACTOR = 10
 RUNNER_PLACEHOLDERS = frozenset({"id", "peers", "listen-fd", "run-id"})
 _OF_EACH = frozenset({"each", "each-host", "each-port"})
-_OF_A_HOOK = frozenset({"scratch", "run-id"})
+_OF_A_HOOK = frozenset({"scratch", "run-id", "parties"})
 
 
 def _refuse_unfilled(key: str, names: set[str], known: set[str]) -> None:
@@ -47,9 +47,10 @@ def is_missing(command: Sequence[Word], folder: Path) -> bool:
     return not placeholders([program]) and shutil.which(path) is None
 
 
-def _check_hooks(file: ExperimentFile, folder: Path, values: Options) -> None:
+def _check_hooks(file: ExperimentFile, folder: Path, values: Options, roles: int) -> None:
+    known = {*values, *_OF_A_HOOK, *(f"host{role_id}" for role_id in range(roles))}
     for key, command in (("prepare", file.prepare), ("check", file.check)):
-        _refuse_unfilled(key, placeholders(command or []), {*values, *_OF_A_HOOK})
+        _refuse_unfilled(key, placeholders(command or []), known)
         if command and not file.setup and is_missing(command, folder):
             raise UsageError(f"{key}: {command[0]} is missing or is not executable")
 
@@ -113,7 +114,7 @@ class TaskSubject:
             emulated["net"] = link["net"]  # What an emulated link holds takes memory.
         check = self.program.check(self.task, own | emulated, cwd=self.folder)
         values = check.options | own | link
-        _check_hooks(self.file, self.folder, {"parties": 0, **values})
+        _check_hooks(self.file, self.folder, values, len(check.roles))
         return check.model_copy(update={"options": values})
 
     def launch(self, case: Case, given: Options, certificates: Path | None) -> Launch:
@@ -200,7 +201,7 @@ class CommandSubject:
             )
         line = placeholders([self.file.peers_line or ""])
         _refuse_unfilled("peers_line", line, {*values, *_OF_EACH})
-        _check_hooks(self.file, self.folder, values)
+        _check_hooks(self.file, self.folder, values, parties)
 
     def check(self, given: Options, isolated: bool) -> Check:
         values: Options = {"parties": 1, "net": NO_NET.name, **given}

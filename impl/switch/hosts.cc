@@ -66,13 +66,14 @@ void tune_tcp(double window_bytes) {
 
 }  // namespace
 
-Hosts::Hosts(const std::vector<HostTuning>& tunings) : has_own_users_(unshare(CLONE_NEWNET) != 0) {
+Hosts::Hosts(const std::vector<std::string>& addresses, const std::vector<HostTuning>& tunings)
+    : has_own_users_(unshare(CLONE_NEWNET) != 0) {
   if (has_own_users_) enter_user_namespace();
   const Descriptor own = current_namespace();
   std::string ports;
   for (size_t i = 0; i < tunings.size(); ++i) {
     must(unshare(CLONE_NEWNET), "make a network namespace");
-    hosts_.push_back({current_namespace(), fmt::format("10.78.0.{}", i + 1), 0});
+    hosts_.push_back({current_namespace(), addresses.at(i), 0});
     // With no ARP, a frame goes to its sender's hardware address, which every host has.
     run_ip(
         fmt::format("link set dev lo up\n"

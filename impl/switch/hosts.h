@@ -23,7 +23,7 @@ struct Host {
 class Hosts {
  public:
   // Moves this process into a new network namespace, and if that needs it, a user namespace.
-  explicit Hosts(const std::vector<HostTuning>& tunings);
+  Hosts(const std::vector<std::string>& addresses, const std::vector<HostTuning>& tunings);
   Hosts(const Hosts&) = delete;
   Hosts& operator=(const Hosts&) = delete;
   // Kills every process that is still on a host.

@@ -31,14 +31,13 @@ void relay(const Json& request) {
     topology.lanes.emplace_back(Seconds(lane.at("delay_seconds").get<double>()),
                                 lane.at("bits_per_second"), lane.at("loss"));
   }
-  const Hosts hosts(topology.tunings());
+  const Hosts hosts(request.at("addresses"), topology.tunings());
   Relay relay(topology, hosts);
 
   const std::string self = fmt::format("/proc/{}", getpid());
   Json ready = {{"users", hosts.has_own_users() ? Json(self + "/ns/user") : Json()}};
   for (const Host& host : hosts.all()) {
     ready["namespaces"].push_back(fmt::format("{}/fd/{}", self, host.name_space.get()));
-    ready["addresses"].push_back(host.address);
   }
   const double before = process_cpu_seconds();
   print(ready);

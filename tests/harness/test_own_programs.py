@@ -1,11 +1,7 @@
 import json
 import re
 
-from support.runs import TOY, document, experiment, python_command, repetitions, samples
-
-
-def means(folder, metric):
-    return [float(row["mean"]) for row in samples(folder) if row["metric"] == metric]
+from support.runs import TOY, document, experiment, means, python_command, repetitions, samples
 
 
 def test_a_program_that_keeps_the_contract_is_run_like_ours(reprise, tmp_path):

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 TOY_PARTY = Path(__file__).with_name("toy_party.py")
+TALKER = Path(__file__).with_name("talker.py")
 TOY = f'task = "toy.sum"\ncommand = {json.dumps([sys.executable, "-S", str(TOY_PARTY)])}\n'
 TINY_AES = 'task = "araki.aes"\noptions.blocks = 128\n'
 # Far longer than any test waits.
@@ -20,6 +21,15 @@ def experiment(folder, text, name="mine"):
 
 def python_command(script, *arguments):
     return f"command = {json.dumps([sys.executable, '-S', '-c', script, *arguments])}\n"
+
+
+def talking(kind="tcp", size=100_000, parties=2):
+    words = [sys.executable, "-S", str(TALKER), kind, "{id}", "{host0}", str(size)]
+    return f"command = {json.dumps(words)}\nparties = {parties}\nrepetitions = 1\n"
+
+
+def means(folder, metric):
+    return [float(row["mean"]) for row in samples(folder) if row["metric"] == metric]
 
 
 def repetitions(folder):

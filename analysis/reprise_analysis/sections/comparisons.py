@@ -50,9 +50,12 @@ def _problem(measure: Measure, result: CaseResult) -> str | None:
 
 def _link(result: CaseResult) -> str:
     plain = "isolated, with no shaping" if result.case.isolated else "with no shaping"
-    words = [result.shaping or f"the link was {plain}", *["TLS was on"] * (result.link.tls == "on")]
     pairs = wording.settings(result.case.links)
-    return ", and ".join(words) + (f" ({pairs})" if pairs else "")
+    return (result.shaping or f"the link was {plain}") + (f" ({pairs})" if pairs else "")
+
+
+def _tls(result: CaseResult) -> str | None:
+    return None if result.link.tls == "unknown" else f"TLS was {result.link.tls}"
 
 
 def _checks(result: CaseResult) -> str:
@@ -65,8 +68,8 @@ def _notes(measure: Measure, seen: Seen, column: Sequence[Seen]) -> list[str]:
     result, results = seen.result, [each.result for each in column if isinstance(each, Observed)]
     unlike = [
         f"unlike {what} in this column: here {describe(result)}"
-        for what, describe in (("links", _link), ("checks", _checks))
-        if len(set(map(describe, results))) > 1
+        for what, describe in (("links", _link), ("links", _tls), ("checks", _checks))
+        if describe(result) and len(set(map(describe, results)) - {None}) > 1
     ]
     machine = [result.crowding, result.packing, result.drift] if _is_speed(measure, result) else []
     problem = _problem(measure, result)

@@ -12,6 +12,7 @@ from .surroundings import naming
 from .template import Word
 
 FORMAT = 1
+_FIRST_PORT = 7700
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,14 @@ class Launch:
     switch: Switch | None = None
     # How many hosts wait for each other, if a job begins with this.
     meeting: int = 0
+
+    @property
+    def known_addresses(self) -> list[str] | None:
+        """None if the ports are chosen only at the start, on loopback."""
+        if self.switch is None or self.switch.hosts is None:
+            return self.addresses
+        hosts = (self.switch.request["addresses"][host] for host in self.switch.hosts)
+        return [f"{host}:{_FIRST_PORT + role_id}" for role_id, host in enumerate(hosts)]
 
     @property
     def is_hook(self) -> bool:

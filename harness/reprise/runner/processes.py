@@ -126,18 +126,18 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _addresses(
-    launch: Launch, ids: Sequence[int], switch: RunningSwitch | None, cleanup: ExitStack
+    launch: Launch, ids: Sequence[int], cleanup: ExitStack
 ) -> tuple[list[str], dict[int, socket.socket]]:
     """Each role's host:port, and the listening sockets of the roles that inherit one."""
     is_asked = "listen-fd" in placeholders(launch.command)
     listeners = {}
     if launch.peers is not None:
         return [], {}
-    if switch and launch.switch and launch.switch.hosts is not None:
+    if launch.switch and launch.switch.hosts is not None:
         # These only hold a descriptor each, for the socket that the guard makes on the host.
         inherit = ids if is_asked or launch.values is None else ()
         listeners = {role_id: cleanup.enter_context(socket.socket()) for role_id in inherit}
-        return switch.addresses(launch.switch.hosts), listeners
+        return launch.known_addresses or [], listeners
     if launch.addresses is not None:
         for role_id in ids if is_asked and launch.values is not None else ():
             host, port = split_address(launch.addresses[role_id])
@@ -234,7 +234,7 @@ def _start(
     launch: Launch, run_id: str | None, switch: RunningSwitch | None, cleanup: ExitStack
 ) -> tuple[list[_Role], Family]:
     ids = range(len(launch.roles)) if launch.ids is None else launch.ids
-    addresses, listeners = _addresses(launch, ids, switch, cleanup)
+    addresses, listeners = _addresses(launch, ids, cleanup)
     peers = launch.peers or _peers_file(launch, addresses, cleanup)
     family = Family()
     roles = [_Role(role_id, family, cleanup) for role_id in ids]

@@ -15,7 +15,6 @@ from .job import Launch, Switch
 from .output import last_line
 from .template import split_address
 
-_FIRST_PORT = 7700
 _PATIENCE_SECONDS = 30
 
 Counts = dict[str, Any]
@@ -50,9 +49,6 @@ class RunningSwitch:
             said = last_line(self._errors.read().decode(errors="replace"))
             raise SwitchError(said or "the switch ended early")
         return dict(json.loads(line))
-
-    def addresses(self, hosts: Sequence[int]) -> list[str]:
-        return [f"{self.ready['addresses'][h]}:{_FIRST_PORT + i}" for i, h in enumerate(hosts)]
 
     def finish(self) -> Counts:
         try:
