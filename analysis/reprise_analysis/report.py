@@ -67,7 +67,10 @@ def write_report(folder: Path) -> Outcome:
     save_document(folder, document, texts, files)
     left = sum(map(evidence.run.left, evidence.run.plan.cases))
     compared = [
-        (p.paper, each) for p in papers if p.paper.name in measured for each in p.paper.comparisons
+        (paper, comparison)
+        for paper in evidence.run.plan.papers
+        for comparison in paper.comparisons
+        if any(evidence.of(each.experiment) for row in comparison.measures for each in row)
     ]
     warnings = evidence.mixtures + evidence.silences
     warnings += [gap for _, comparison in compared for gap in gaps(comparison, evidence)]
