@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import math
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
@@ -47,11 +48,13 @@ _PAPER_COLOURS = ("#1c2430", "#98a1ad", "#a0722d")
 _OUR_MARKERS = "oD^vP<>"
 # In inches.
 _WIDTH, _AXES_HEIGHT, _LINE = 6.2, 3.0, 0.165
-# A column of most conferences' styles, in which the text is 8 points high.
+# A column of most conferences' styles.
 COLUMN_WIDTH = 3.33
 _FOR_MANUSCRIPT: dict[Any, Any] = {
     "pdf.fonttype": 42,
-    "font.size": 7.5,
+    # Like a manuscript's Times. The second font has what the first lacks, and is slow to embed.
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "font.size": 8,
     "lines.markersize": 3.5,
     "lines.linewidth": 1,
 }
@@ -108,14 +111,18 @@ def compose(chart: Chart, is_bare: bool = False) -> Figure:
         ]
         # A given height spares matplotlib from measuring every label to place the title.
         axes.set_title(_label(plot.title, 58), loc="left", fontsize=12, y=1, pad=10)
-    axes.set_xlabel(_label(plot.x.label, 36 if is_bare else 60))
-    axes.set_ylabel(_label(plot.y.label, 26 if is_bare else 44))
+    axes.set_xlabel(_label(plot.x.label, 45 if is_bare else 60))
+    axes.set_ylabel(_label(plot.y.label, 44))
     axes.grid(axis="y")
     as_bars = chart.has_bars
-    legend = _bars(axes, chart, 44 if is_bare else 64) if as_bars else _lines(axes, chart)
+    legend = _bars(axes, chart, 54 if is_bare else 64) if as_bars else _lines(axes, chart)
     _scale_y(axes, chart, as_bars)
-    legend = [(handle, _label(text, 50 if is_bare else 36)) for handle, text in legend]
+    if is_bare:
+        axes.set_ylabel(textwrap.fill(axes.get_ylabel(), 32))
+    legend = [(handle, _label(text, 56 if is_bare else 36)) for handle, text in legend]
     _lay_out(figure, axes, legend, footnotes, is_bare)
+    if is_bare and not as_bars:
+        _thin_ticks(axes)
     if not as_bars:
         _label_points(axes, chart)
     return figure
@@ -288,6 +295,19 @@ def _scale_x(axes: Axes, chart: Chart) -> None:
             axes.xaxis.set_major_locator(FixedLocator(xs))
             axes.xaxis.set_minor_locator(FixedLocator([]))
     axes.xaxis.set_major_formatter(FuncFormatter(_tick))
+
+
+def _thin_ticks(axes: Axes) -> None:
+    """Leaves out each tick of x whose label would run into the one before it."""
+    low, high = axes.get_xlim()
+    kept, free = [], -math.inf
+    for x in (x for x in axes.get_xticks() if low <= x <= high):
+        inches = axes.transData.transform((x, 1))[0] / axes.figure.dpi
+        reach = _points(0.04) * (len(_tick(x)) + 0.5)
+        if inches - reach >= free:
+            kept.append(x)
+            free = inches + reach
+    axes.xaxis.set_major_locator(FixedLocator(kept))
 
 
 def _scale_y(axes: Axes, chart: Chart, as_bars: bool) -> None:
