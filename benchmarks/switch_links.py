@@ -9,7 +9,7 @@ import statistics
 import sys
 
 from reprise import links
-from reprise.isolation import switch_for
+from reprise.isolation import probe_switch, switch_for
 from reprise.program import installed_party
 from reprise.runner.job import Launch
 from reprise.runner.sweep import run_once
@@ -26,8 +26,7 @@ def off(measured: float, wanted: float) -> str:
 
 def measure_link(name: str) -> None:
     net = links.parse_net(name)
-    switch = switch_for(net, range(2))
-    pairs = [links.probe(installed_party(), net, 2, switch)[0] for _ in range(PROBES)]
+    pairs = [probe_switch(net, 2)[0] for _ in range(PROBES)]
     rtt = off(statistics.median(pair.rtt_ms for pair in pairs), net.rtt_ms or 1)
     rate = off(statistics.median(pair.bandwidth_mbit for pair in pairs), net.bandwidth_mbit or 1)
     print(f"{name:18}{rtt} ms{rate} Mbit/s", flush=True)

@@ -7,6 +7,7 @@ from reprise_analysis import wording
 from reprise_analysis.models.run import Case, Experiment, LinkMeasurement, Repetition
 
 _PAYLOAD = "network.bytes_sent_total"
+_IDLE = "switch.idle_parties"
 _LATENESS = "switch.late_seconds"
 # A mean lateness is worth a note from this share of the round trip, and from this many ms.
 _LATE_SHARE, _LATE_MS = 0.05, 0.1
@@ -35,6 +36,10 @@ class LinkFacts:
         should_talk = case.net != "none" or (case.isolated and case.parties > 1)
         if should_talk and 0 in counts:
             return f"the parties sent nothing through the link ({case.net})"
+        idle = max((each.observed.get(_IDLE, 0) for each in self.samples), default=0)
+        if should_talk and idle:
+            who = wording.count(int(idle), "party", "parties")
+            return f"{who} neither sent nor got anything through the link ({case.net})"
         if case.net != "none" and self.experiment.is_bare and None in counts:
             return f"no traffic was seen on the link ({case.net}), as the hosts did not count it"
         return None

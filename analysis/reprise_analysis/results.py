@@ -39,6 +39,8 @@ def _costs(cost: RoleCost) -> dict[str, float]:
 
 
 def _cost_unit(name: str) -> str:
+    if name.endswith("parties"):
+        return "party"
     if name.endswith(("packets", "packets_total")):
         return "packet"
     return "s" if name.endswith("seconds") else "round" if name.endswith("rounds") else "B"
@@ -272,6 +274,11 @@ class CaseResult:
         except ValueError as error:
             raise MissingMetricError(str(error)) from error
         name = measure.metric
+        if measure.phases and (name in self._observed or not self.samples[0].records):
+            raise MissingMetricError(f"{name} is of the whole run, so it takes no `phases`")
+        suffix = _SCOPE_SUFFIXES.get(measure.scope or "", "")
+        if name.startswith("network.") and not name.endswith(suffix):
+            raise MissingMetricError(f"{name} does not have the scope {measure.scope}")
         if name in _TRAFFIC and name not in self.own_metrics:
             if measure.scope not in _SCOPE_SUFFIXES:
                 raise MissingMetricError(f"{name} needs the scope sent-per-party or total")

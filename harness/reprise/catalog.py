@@ -3,16 +3,18 @@
 import itertools
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from reprise.errors import UsageError, unknown
 from reprise.experiment_file import ExperimentFile, is_experiment, load_experiment_file
 from reprise.links import parse_net
 from reprise.options import canonical
 from reprise.resources import packaged
-from reprise_analysis.models.paper import PAPER_FILE, Comparison, Figure, Paper, Part, load_paper
+from reprise_analysis.models.paper import PAPER_FILE, Comparison, Figure, Paper, load_paper
 from reprise_analysis.textfile import read_toml
 
 
@@ -36,6 +38,27 @@ class Source:
         return self.paper is not None and self.path.parent.parent == packaged("experiments")
 
 
+def _respelt(value: Any, key: str = "") -> Any:
+    """A paper's fields, with options and links spelt as the cases have them."""
+    if isinstance(value, dict):
+        is_settings = key in ("case", "pins", "when")
+        names: dict[str, str] = {"values": "net"} if value.get("over") == "net" else {}
+        return {
+            canonical(name) if is_settings else name: _respelt(each, names.get(name, str(name)))
+            for name, each in value.items()
+        }
+    if isinstance(value, list):
+        return [_respelt(each, key) for each in value]
+    if isinstance(value, str) and key == "net":
+        with suppress(UsageError):  # The report then says that no case has it.
+            return parse_net(value).name
+    return (
+        canonical(value)
+        if isinstance(value, str) and key in ("per", "over", "parameter")
+        else value
+    )
+
+
 @dataclass
 class Catalog:
     papers: list[Paper] = field(default_factory=list)
@@ -45,7 +68,7 @@ class Catalog:
 
     def add(self, folder: Path) -> Paper:
         """It takes the place of any paper of the same name."""
-        paper = load_paper(folder)
+        paper = Paper.model_validate(_respelt(load_paper(folder).model_dump()))
         self.keep({each.name for each in self.papers} - {paper.name})
         self.papers.append(paper)
         for path in sorted(folder.glob("*.toml")):
@@ -112,14 +135,6 @@ def load_catalog(names: Sequence[str] = ()) -> Catalog:
     return catalog
 
 
-def _respelt(part: Part) -> Part:
-    """As the cases have their options."""
-    case = {canonical(name): value for name, value in part.case.items()}
-    if "net" in case:
-        case["net"] = parse_net(str(case["net"])).name
-    return part.model_copy(update={"case": case, "per": part.per and canonical(part.per)})
-
-
 def _checked(comparison: Comparison, catalog: Catalog) -> Comparison:
     """Also gives each row a label."""
     for measure in itertools.chain(*comparison.measures):
@@ -130,13 +145,12 @@ def _checked(comparison: Comparison, catalog: Catalog) -> Comparison:
         label = (
             row.label or catalog.experiments[measure.experiment].file.label or measure.experiment
         )
-        rows.append(_respelt(row).model_copy(update={"label": label}))
+        rows.append(row.model_copy(update={"label": label}))
     labels = [row.label for row in rows]
     if (baseline := comparison.baseline) is not None and labels.count(baseline) != 1:
         problem = "several rows have that label" if baseline in labels else None
         raise UsageError(f"baseline: {problem or unknown('row', baseline, labels)}")
-    columns = list(map(_respelt, comparison.columns))
-    return comparison.model_copy(update={"rows": rows, "columns": columns})
+    return comparison.model_copy(update={"rows": rows})
 
 
 def _own_experiment(catalog: Catalog, path: Path) -> Source:
@@ -176,8 +190,11 @@ def _matches(catalog: Catalog, name: str) -> list[Source]:
     if found := _paper_and_part(name):
         folder, part = found
         paper = load_paper(folder).name
-        is_short = f"{paper}.{part}" in catalog.experiments
-        return _named(catalog, f"{paper}.{part}" if is_short else part or paper)
+        alone = replace(catalog)
+        alone.keep({paper})
+        with suppress(UsageError):
+            return _named(alone, f"{paper}.{part}" if part else paper)
+        return _named(alone, part or paper)
     return [_own_experiment(catalog, Path(name))] if is_path(name) else _named(catalog, name)
 
 

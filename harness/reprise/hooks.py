@@ -1,11 +1,13 @@
 """An experiment's own commands around its cases: `setup`, `prepare` and `check`."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reprise import logs, terminal
-from reprise.errors import RepriseError, SetbackError
+from reprise.builds import file_digest
+from reprise.errors import RepriseError, SetbackError, UsageError
 from reprise.runner.diagnosis import Failure
 from reprise.runner.job import Launch
 from reprise.runner.sweep import Outcome, run_once
@@ -24,10 +26,16 @@ class Setup:
     values: dict[str, str]
     # False on a cluster, unless the controller needs what it makes too.
     is_wanted_here: bool
+    # The words of the experiment's command. Some may be files that the set-up makes.
+    products: list[str]
 
     @property
     def words(self) -> list[list[str]]:
         return [fill(command, self.values) for command in self.commands]
+
+    def built(self) -> dict[str, bytes]:
+        named = filter(lambda word: os.path.isfile(self.folder / word), self.products)  # noqa: PTH113
+        return {word: file_digest(self.folder / word) for word in named}
 
     def launches(self, hosts: int = 1) -> Iterator[Launch]:
         for command in self.commands:
@@ -48,13 +56,21 @@ class Setup:
 
 def set_up(setups: Sequence[Setup], run: Callable[[], Path]) -> None:
     """On this machine. Experiments of one folder with the same commands share them."""
-    done = []
-    for setup in setups:
-        if setup.is_wanted_here and (setup.folder, setup.words) not in done:
-            done.append((setup.folder, setup.words))
-            terminal.say(f"setting up {setup.experiment}")
-            for launch in setup.launches():
-                setup.require(launch, run_once(launch, None), run)
+    alike: dict[str, list[Setup]] = {}
+    for setup in filter(lambda each: each.is_wanted_here, setups):
+        alike.setdefault(f"{setup.folder} {setup.words}", []).append(setup)
+    built = []
+    for first, *others in alike.values():
+        terminal.say(f"setting up {first.experiment}")
+        for launch in first.launches():
+            first.require(launch, run_once(launch, None), run)
+        built += [(setup, setup.built()) for setup in (first, *others) if len(alike) > 1]
+    for setup, files in built:
+        for word, _ in files.items() - setup.built().items():
+            raise UsageError(
+                f"{setup.experiment}: another experiment's setup has replaced {word}. All run "
+                "before any case, so let each build under a name of its own"
+            )
 
 
 def needs_scratch(subject: Subject) -> bool:

@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from reprise.errors import UsageError
-from reprise.links import NO_NET, Net
-from reprise.program import installed_switch
+from reprise.links import NO_NET, Net, probe
+from reprise.program import installed_party, installed_switch
 from reprise.runner.job import Switch
 from reprise.runner.surroundings import explain
 from reprise.runner.switch import RunningSwitch
+from reprise_analysis.models.run import PairMeasurement
 
 _NETWORK = "10.78.0"
 # Each setting that can forbid it, the value that does, and one that does not.
@@ -49,6 +50,16 @@ def switch_for(net: Net, hosts: Sequence[int]) -> Switch:
         ],
     }
     return Switch([str(installed_switch()), "relay"], request, list(hosts))
+
+
+def probe_switch(net: Net, parties: int) -> list[PairMeasurement]:
+    """Of many parties only some pairs are measured, but at least one with each link."""
+    pairs = probe(installed_party(), net, parties, switch_for(net, range(parties)))
+    seen = {net.between(*pair.parties) for pair in pairs}
+    others = {link: ids for ids, link in net.pairs if link not in seen and max(ids) < parties}
+    return pairs + [
+        probe_switch(link, 2)[0].model_copy(update={"parties": ids}) for link, ids in others.items()
+    ]
 
 
 def remedy(problem: str, settings: Path = Path("/proc/sys")) -> str:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from reprise import links
-from reprise.isolation import switch_for
+from reprise.isolation import probe_switch
 from reprise.planning import Sweep
-from reprise.program import installed_party
 from reprise.progress import Display
 from reprise.run_folder import RunFolder
 from reprise.subjects import TaskSubject
@@ -33,9 +32,9 @@ class LinkWatch:
         if case.isolated:
             # Loss would hide the bandwidth from TCP, and changes neither it nor the round trip.
             lossless = net.changed(lambda _, link: replace(link, loss_percent=0))
-            switch = switch_for(lossless, range(case.parties))
-            probe = partial(links.probe, installed_party(), lossless, case.parties, switch)
-            link = links.measure(lossless, case.parties, probe)
+            link = links.measure(
+                lossless, case.parties, partial(probe_switch, lossless, case.parties)
+            )
             return link.model_copy(update={"experiment": sweep.name, "shaping": "switch"})
         assert isinstance(sweep.subject, TaskSubject)
         probe = partial(links.probe, sweep.subject.program, net, case.parties)

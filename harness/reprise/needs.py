@@ -11,7 +11,7 @@ from reprise.links import NO_NET, parse_net
 from reprise.links_file import load_links
 from reprise.request import Request
 from reprise.runner.template import placeholders
-from reprise.subjects import Subject, is_missing
+from reprise.subjects import Subject
 from reprise_analysis.models.party import Options, as_typed
 from reprise_analysis.models.run import LOCAL, Case
 
@@ -68,8 +68,8 @@ def setup_of(source: Source, request: Request) -> Setup:
             f"setup: it runs once for all cases, so {{{name}}} must be one of `options` "
             f"(write {{{{{name}}}}} for literal braces)"
         )
-    hooks = filter(None, [file.prepare, file.check])
-    is_wanted_here = request.on == LOCAL or any(is_missing(each, folder) for each in hooks)
+    # Planning asks a task's program about its options, and the hooks run here.
+    is_wanted_here = request.on == LOCAL or bool(file.task or file.prepare or file.check)
     values = {name: as_typed(value) for name, value in fixed.items()}
-    is_asked = bool(file.task and file.command)  # Planning asks such a program for its tasks.
-    return Setup(source.name, folder, file.setup, values, is_wanted_here or is_asked)
+    words = [word for word in file.command or [] if isinstance(word, str)]
+    return Setup(source.name, folder, file.setup, values, is_wanted_here, words)

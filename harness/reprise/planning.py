@@ -21,7 +21,7 @@ from reprise_analysis.models.party import PARTY_ROLE, Options, as_typed
 from reprise_analysis.models.run import LOCAL, Case, Experiment, Plan
 
 _NOT_SELECTED = "not selected for this run"
-_AWAITS_SETUP = "its cases are known only once `setup` has built its program"
+_AWAITS_SETUP = "its cases are known only once `setup` has run"
 
 
 @dataclass(frozen=True)
@@ -108,14 +108,20 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
     parties: Options = {"parties": source.file.parties} if source.file.parties else {}
     if isinstance(subject, TaskSubject) and "parties" not in subject.option_names:
         parties = {}
-    overrides = _overrides(subject, request) | needs.paths_of(source, request)
+    paths = needs.paths_of(source, request)
+    overrides = _overrides(subject, request) | paths
+    for_hooks = paths.keys() - subject.option_names
     cores, memory = machine.cores(), machine.available_memory()
 
     sweep = Sweep(source.name, subject, [], {}, source.paper, source.file.needs_cores)
     seen: set[Hashable] = set()
     for point in design.points:
         settings = parties | _assumed_link(source, request) | design.options | point | overrides
-        given = {name: subject.typed(name, value) for name, value in settings.items()}
+        given = {
+            name: subject.typed(name, value)
+            for name, value in settings.items()
+            if name not in for_hooks
+        }
         parameters = {name: given[name] for name in point}
         if (key := subject.key(given)) in seen:
             continue  # An override has made two points one, or a value is listed twice.
@@ -126,7 +132,7 @@ def _sweep(source: Source, subject: Subject, request: Request) -> Sweep | str:
             id=_case_id(source.name, parameters),
             experiment=source.name,
             parameters=parameters,
-            options=check.options,
+            options=check.options | paths,
             roles=check.roles,
             threads=check.threads,
             repetitions=request.repeat or design.repetitions_of(check.options),
@@ -214,7 +220,7 @@ def make_schedule(
             return None, reason
         if source.is_ours and not file.command and not party.find_task(file.task or ""):
             return None, f"this build has no task {file.task}"
-        may_be_unbuilt = file.setup and file.task and file.command and not is_set_up
+        may_be_unbuilt = file.setup and file.task and not is_set_up
         result: Sweep | str = "this version refuses its task or options"
         with suppress(UsageError) if is_older else _blaming(source):
             try:

@@ -48,7 +48,12 @@ def is_missing(command: Sequence[Word], folder: Path) -> bool:
 
 
 def _check_hooks(file: ExperimentFile, folder: Path, values: Options, roles: int) -> None:
-    known = {*values, *_OF_A_HOOK, *(f"host{role_id}" for role_id in range(roles))}
+    known = {
+        *values,
+        *file.needs_paths,
+        *_OF_A_HOOK,
+        *(f"host{role_id}" for role_id in range(roles)),
+    }
     for key, command in (("prepare", file.prepare), ("check", file.check)):
         _refuse_unfilled(key, placeholders(command or []), known)
         if command and not file.setup and is_missing(command, folder):
@@ -190,7 +195,8 @@ class CommandSubject:
         return fill(self.command, unknowns | typed, each_party([":"] * int(typed["parties"])))
 
     def digest(self, values: Options) -> str | None:
-        return self._builds.digest(self.words(values))
+        hooks = [*(self.file.prepare or []), *(self.file.check or [])]
+        return self._builds.digest([*self.words(values), *hooks])
 
     def _check_templates(self, values: Options, parties: int) -> None:
         known = {*values, *RUNNER_PLACEHOLDERS, "scratch", *seen_by(0, [":"] * parties)}

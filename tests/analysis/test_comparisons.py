@@ -89,3 +89,9 @@ def test_traffic_that_was_not_counted_is_no_zero(lab, theirs):
     cells, notes, _ = table(lab, metric=PAYLOAD)
     assert [row[0] for row in cells] == ["–", "9"]
     assert "isolate = true" in notes[0]
+
+
+def test_what_is_seen_from_outside_has_no_phases(lab, theirs):
+    theirs([1], net="wan")
+    cells, notes, _ = table(lab, metric=PAYLOAD, phases=["online"])
+    assert (cells[1][0], "takes no `phases`" in notes[1]) == ("–", True)

@@ -40,7 +40,7 @@ def test_hooks_files_shaping_and_counting_work_on_hosts(reprise, namespaces, tmp
         assert_clean(hosts)
     out = tmp_path / "out"
     assert "1 case failed: fails" in done.stderr
-    assert not (tmp_path / "log").exists(), "only the hosts need the set-up"
+    assert (tmp_path / "log").read_text() == "once\n", "the hooks may need the set-up too"
     assert means(out, "network.bytes_sent_total") == [400_001, 0]
     assert means(out, "took")[0] > 0.07, "a port that nobody was told of is shaped too"
     assert {row["verified"] for row in samples(out) if row["experiment"] == "mine"} == {"true"}

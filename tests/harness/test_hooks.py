@@ -7,7 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from support.runs import TINY_AES, TOY_PARTY, experiment, means, repetitions, samples
+from support.runs import (
+    TINY_AES,
+    TOY_PARTY,
+    assert_refused,
+    experiment,
+    means,
+    repetitions,
+    samples,
+)
 
 
 def shell(key, script, *words):
@@ -59,7 +67,7 @@ def test_a_failure_shows_the_end_of_the_output_and_keeps_all_of_it(reprise, tmp_
 def test_a_failed_setup_runs_nothing_and_can_be_mended(reprise, tmp_path):
     text = f'task = "toy.sum"\ncommand = ["{sys.executable}", "built.py"]\n'
     path = experiment(tmp_path, text + 'setup = [["cp", "source.py", "built.py"]]')
-    assert "once `setup` has built" in reprise("list", path).stdout
+    assert "once `setup` has run" in reprise("list", path).stdout
     done = reprise("run", path, "--out", "out")
     assert done.returncode == 1
     assert "setup `cp source.py built.py` failed" in done.stderr
@@ -67,6 +75,20 @@ def test_a_failed_setup_runs_nothing_and_can_be_mended(reprise, tmp_path):
     (tmp_path / "source.py").write_text(TOY_PARTY.read_text())
     assert reprise("run", path, "--out", "out").returncode == 0
     assert means(tmp_path / "out", "seconds") == [2]
+
+
+def test_setup_may_write_a_tasks_input(reprise, tmp_path):
+    text = 'task = "araki.aes"\noptions = { input = "in.txt", output = "out.txt" }\n'
+    text += f'setup = [["sh", "-c", "echo {"0" * 32} {"0" * 32} > in.txt"]]\n'
+    text += 'check = ["grep", "66e94bd4ef8a2c3b884cfa59ca342b2e", "out.txt"]'
+    assert reprise("run", experiment(tmp_path, text), "--repeat", 1).returncode == 0
+
+
+def test_a_setup_may_not_replace_what_another_built(reprise, tmp_path):
+    for name in "ab":
+        text = f'setup = [["sh", "-c", "echo {name} > built"]]\ncommand = ["cat", "built"]'
+        experiment(tmp_path, text, name)
+    assert_refused(reprise("run", "a.toml", "b.toml"), "has replaced built")
 
 
 def test_a_failed_prepare_starts_no_party(reprise, tmp_path):

@@ -113,7 +113,7 @@ def test_a_bad_record_fails_the_repetition(record, message):
     assert message in run(printing(record)).failure.message
 
 
-@pytest.mark.parametrize("output", ["", "done", '{"rate": 3}'])
+@pytest.mark.parametrize("output", ["", "done", '{"verified": true, "phases": {"offline": 3}}'])
 def test_a_command_need_print_no_record(output):
     outcome = run(f"print({output!r})")
     assert (outcome.failure, outcome.records) == (None, [])

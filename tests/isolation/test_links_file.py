@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from reprise.errors import UsageError
@@ -5,9 +7,8 @@ from reprise.links import parse_net
 from reprise.links_file import load_links
 
 
-def test_a_pair_has_its_own_link_or_the_default(tmp_path):
-    path = tmp_path / "links.toml"
-    path.write_text('format = 1\ndefault = "wan"\n[pairs]\n1-0 = "40 ms, 1 Gbit, 1%"\n0-7 = "lan"')
+def test_a_pair_has_its_own_link_or_the_default():
+    path = Path(__file__).parents[1] / "samples/links-v1.toml"
     assert load_links(path, 3) == {"0-1": "40ms,1000Mbit,1%", "0-2": "wan", "1-2": "wan"}
 
 

@@ -4,11 +4,12 @@ import signal
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 from reprise import isolation
-from reprise.links import parse_net
+from reprise.links import Net, parse_net
 from reprise.runner.job import Launch, Pattern
 from reprise.runner.sweep import run_once
 from support.processes import children, is_alive, wait_for, working_in
@@ -37,6 +38,14 @@ def test_the_payload_is_what_the_program_wrote(net, kind):
     assert bool(seen["switch.dropped_packets"]) == ("%" in net)
 
 
+def test_among_many_parties_each_distinct_link_is_measured():
+    usual, slow = parse_net("0ms,20Mbit"), parse_net("9ms,10Mbit")
+    pairs = tuple((ids, slow if ids == (0, 4) else usual) for ids in combinations(range(5), 2))
+    measured = isolation.probe_switch(Net("links.toml", pairs=pairs), 5)
+    assert [pair.parties for pair in measured] == [(0, 1), (1, 2), (2, 3), (3, 4), (0, 4)]
+    assert measured[-1].rtt_ms > 8.8
+
+
 def test_nothing_is_faster_than_its_link():
     assert talk(parse_net("100ms,1Gbit"))["took"] > 0.099
     assert talk(parse_net("0ms,8Mbit"), size=200_000)["took"] > 0.199
@@ -47,7 +56,7 @@ def test_each_pair_has_the_link_of_its_file(reprise, tmp_path):
     path = experiment(tmp_path, talking(parties=3) + 'net = "links.toml"\n')
     done = reprise("run", path, "--out", "out")
     assert done.returncode == 0, done.stderr
-    assert "nothing crossed the link to or from party 2" in done.stderr
+    assert "no verdict: 1 party neither sent nor got anything" in done.stderr
     (link,) = document(tmp_path / "out/manifest.json")["links"]
     assert link["shaping"] == "switch"
     slow = [pair["parties"] for pair in link["pairs"] if pair["bandwidth_mbit"] < 15]

@@ -12,8 +12,6 @@ from reprise_analysis.units import is_rate, is_time
 
 Seen = Observed | Absent
 
-_HINTS = {"network": "; traffic is counted behind a link, or with isolate = true"}
-
 
 def _observe(measure: Measure, evidence: Evidence) -> Seen:
     """Only the very case that was named: one that --set or --net replaced would be mislabelled."""
@@ -34,7 +32,8 @@ def _observe(measure: Measure, evidence: Evidence) -> Seen:
             Absent(result.absence) if result.absence else Observed(result.measure(measure), result)
         )
     except MissingMetricError as error:
-        hint = _HINTS.get(measure.metric.partition(".")[0], "")
+        is_uncounted = measure.metric.startswith("network.") and not result.case.isolated
+        hint = "; traffic is counted behind a link, or with isolate = true" * is_uncounted
         return Absent(f"{measure.experiment}: {error}{hint}")
 
 
@@ -119,6 +118,10 @@ def comparison_grid(paper: Paper, comparison: Comparison, evidence: Evidence) ->
     ]
     if evidence.run.plan.profile == "smoke":
         common.append("toy sizes (smoke profile)")
+    # A path says where a system was built, and nothing about the work.
+    overrides = {k: v for k, v in evidence.run.plan.overrides.items() if "/" not in str(v)}
+    if overrides:
+        common.append(f"run with {wording.settings(overrides)}")
 
     base = cells[labels.index(comparison.baseline)] if comparison.baseline in labels else None
     caption = [comparison.caption, "Means with their 95% confidence intervals."]

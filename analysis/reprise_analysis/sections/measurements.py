@@ -54,8 +54,11 @@ def _description(experiment: Experiment, results: list[CaseResult]) -> list[tupl
     task = results[0].task if results else None
     if task:
         facts += [("Task", f"{task.name}: {task.summary}"), ("Security", task.security)]
-    words = (w if isinstance(w, str) else f"[{shlex.join(w)}]" for w in experiment.command or [])
-    facts.append(("Command", shlex.join(words)))
+    words = (
+        shlex.quote(word) if isinstance(word, str) else f"[{shlex.join(word)}]"
+        for word in experiment.command or []
+    )
+    facts.append(("Command", " ".join(words)))
     facts.append(("Setup", " && ".join(map(shlex.join, experiment.setup))))
     facts.append(("Prepare", shlex.join(experiment.prepare or [])))
     facts.append(("Check", shlex.join(experiment.check or [])))
@@ -69,6 +72,8 @@ def _description(experiment: Experiment, results: list[CaseResult]) -> list[tupl
             and all(repr(each.options.get(key)) == repr(value) for each in results)
         }
         facts.append(("Options", wording.settings(fixed, ", ")))
+    files = {each.case.net: each.case.links for each in results}
+    facts += [(name, wording.settings(links, "; ")) for name, links in files.items()]
     facts.append(("Not run", experiment.not_run or ""))
     return [(key, text) for key, text in facts if text]
 

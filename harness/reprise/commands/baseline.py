@@ -29,7 +29,9 @@ def command(
     from reprise_analysis.regression.comparison import Comparison
 
     if not update and not (folder / TRAFFIC).exists():
-        raise UsageError(f"there is no {folder / TRAFFIC}; `make baseline` writes it")
+        raise UsageError(
+            f"there is no {folder / TRAFFIC}; --update writes it, as `make baseline` does"
+        )
     files = sorted(kernels.glob("*.toml")) if kernels else []
     if kernels and not files:
         raise UsageError(f"--kernels: {kernels} has no experiment files")
@@ -50,7 +52,7 @@ def command(
         return
     show(comparison, everything)
     if len(changed) > len(gate.broken):
-        terminal.say("If this change is intended, `make baseline` accepts it.")
+        terminal.say("If this change is intended, --update accepts it, as `make baseline` does.")
     # A gain that the baseline lacks could be lost again unseen.
     is_stale = comparison.outcome == "passed" and changed
     raise typer.Exit(STATUSES["regressed" if is_stale else comparison.outcome])

@@ -89,9 +89,13 @@ class Gate:
     def count_traffic(self, names: list[str]) -> None:
         path = self.folder / TRAFFIC
         known = _load(TrafficBaseline, path).cases
-        cases = countables(
-            set_up_and_plan(Request(names, "smoke"), self.party, partial(new_folder, "setup"))
+        schedule = set_up_and_plan(
+            Request(names, "smoke"), self.party, partial(new_folder, "setup")
         )
+        for each in schedule.selected if names else ():
+            if each.not_run:
+                terminal.say(f"{each.name} is not run: {each.not_run}")
+        cases = countables(schedule)
         terminal.say(f"counting the bytes and rounds of {terminal.counted(len(cases), 'case')}")
         survey = _survey(
             cases,

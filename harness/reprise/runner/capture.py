@@ -24,6 +24,9 @@ class Capture:
         self._followed = 0
 
     def save(self, path: Path) -> None:
+        """A role that printed nothing may have written that file itself."""
+        if path.exists() and not os.fstat(self.fd).st_size:
+            return
         path.unlink(missing_ok=True)
         shutil.copyfile(f"/proc/self/fd/{self.fd}", path)
 

@@ -16,7 +16,9 @@ MAX_COUNT = 2**64
 _REQUIRED = {"task": str, "id": int, "phases": list, "peak_rss_bytes": int}
 _OPTIONAL = {"role": str, "kernel": str, "tls": bool, "metrics": dict, "details": dict}
 _COUNTERS = ("bytes_sent", "bytes_received", "wire_bytes", "rounds")
-_RECORDS_KEY = re.compile(r'"(phases|peak_rss_bytes|verified)"\s*:|^\s*\{\s*"format"\s*:\s*\d')
+_RECORDS_KEY = re.compile(
+    r'"peak_rss_bytes"\s*:|"phases"\s*:\s*\[|"verified"\s*:\s*false|^\s*\{\s*"format"\s*:\s*\d'
+)
 _TOO_DEEP = f"printed a record that is nested deeper than the limit of {MAX_DEPTH}"
 
 

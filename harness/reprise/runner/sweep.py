@@ -80,7 +80,8 @@ def _read(launch: Launch, ending: Ending) -> Outcome:
         except OutputError as error:
             if ending.shortage and last_object(each.stdout) is None:
                 return Outcome(Failure(ending.shortage, is_setback=True))
-            return Outcome(Failure(f"{who} {error}"))
+            hint = "\nif that is no record, give the experiment `metrics` with a pattern"
+            return Outcome(Failure(f"{who} {error}{hint * (launch.values is not None)}"))
         warnings += _warnings(who, each.stderr)
     return Outcome(records=records, warnings=warnings)
 
@@ -111,7 +112,7 @@ def judge(launch: Launch, ending: Ending) -> Outcome:
     if ending.counts:
         parties = launch.roles.count("party")
         observed |= metrics_of(ending.counts, parties)
-        outcome.warnings.extend(warnings_of(ending.counts, parties))
+        outcome.warnings.extend(warnings_of(ending.counts))
     return replace(outcome, observed=observed)
 
 

@@ -96,6 +96,11 @@ def add_up(parts: Sequence[Counts]) -> Counts:
     return totals | {"payload": [list(map(sum, zip(*row))) for row in rows]}
 
 
+def _ways(payload: list[list[int]], parties: int) -> list[list[int]]:
+    """For each party, what it sent to each host and got from each."""
+    return [[*payload[party], *(row[party] for row in payload)] for party in range(parties)]
+
+
 def metrics_of(counts: Mapping[str, Any], parties: int) -> dict[str, float]:
     sent = list(map(sum, counts["payload"]))
     metrics = {
@@ -103,6 +108,7 @@ def metrics_of(counts: Mapping[str, Any], parties: int) -> dict[str, float]:
         "network.bytes_sent_total": sum(sent),
         "network.wire_bytes_total": counts["wire_bytes"],
         "network.packets_total": counts["packets"],
+        "switch.idle_parties": sum(not any(ways) for ways in _ways(counts["payload"], parties)),
         "switch.cpu_seconds": round(counts["cpu_seconds"], 6),
     }
     if "dropped" in counts:
@@ -111,15 +117,6 @@ def metrics_of(counts: Mapping[str, Any], parties: int) -> dict[str, float]:
     return metrics
 
 
-def warnings_of(counts: Mapping[str, Any], parties: int) -> list[str]:
-    payload, found = counts["payload"], []
-    if counts["missed"]:
-        found.append("packets came faster than they were counted, so those of UDP may be missing")
-    idle = [
-        str(party)
-        for party, row in enumerate(payload[:parties])
-        if not any(row) and not any(other[party] for other in payload)
-    ]
-    if idle and any(map(any, payload)):
-        found.append(f"nothing crossed the link to or from party {', '.join(idle)}")
-    return found
+def warnings_of(counts: Mapping[str, Any]) -> list[str]:
+    missed = "packets came faster than they were counted, so those of UDP may be missing"
+    return [missed] if counts["missed"] else []
