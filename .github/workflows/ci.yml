@@ -58,34 +58,25 @@ jobs:
     if: ${{ github.event_name != 'schedule' && !github.event.created }}
     runs-on: ubuntu-latest
     timeout-minutes: 90
-    container:
-      image: debian:bookworm
-      options: --init
-    env:
-      BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
-      - name: Install git and make
-        run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
           persist-credentials: false
-      - name: Set up
-        run: |
-          git config --global --add safe.directory "$GITHUB_WORKSPACE"
-          make setup
-      - name: Compare with the base
-        run: .venv/bin/reprise regress --base "$BASE" --out results/regress
+      - uses: ./
+        id: reprise
       - name: Write the report
-        if: ${{ !cancelled() && hashFiles('results/regress/comparison.md') != '' }}
-        working-directory: results/regress
-        run: |
-          cat comparison.md >> "$GITHUB_STEP_SUMMARY"
-          # Status 1 is a failed case, which may be the base's. The step above judges that.
-          ../../.venv/bin/reprise report base new --out side-by-side || [ $? -eq 1 ]
+        if: ${{ !cancelled() && contains(fromJSON('["0", "1", "3", "4"]'), steps.reprise.outputs.status) }}
+        env:
+          RUNS: ${{ steps.reprise.outputs.folder }}
+        # Status 1 is a failed case, which may be the base's. The step above judges that.
+        run: .venv/bin/reprise report "$RUNS/base" "$RUNS/new" --out "$RUNS/side-by-side" || [ $? -eq 1 ]
       - name: Keep the report
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && steps.reprise.outputs.folder }}
         uses: actions/upload-artifact@v4
         with:
           name: regression-report
-          path: results/regress
+          path: ${{ steps.reprise.outputs.folder }}

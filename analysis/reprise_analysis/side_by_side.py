@@ -69,7 +69,7 @@ def _setups(runs: Sequence[_Run]) -> Grid:
         return {
             "Machines": wording.machines(manifest.hosts),
             "Launched on": manifest.on,
-            "Version": wording.version(manifest),
+            "Version": wording.versions(each.evidence.run) or wording.version(manifest),
             "Compiler": manifest.build.compiler,
             "Profile": plan.profile,
             "Set": wording.settings(plan.overrides, ", "),

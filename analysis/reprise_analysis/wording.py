@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from reprise_analysis.estimates import Estimate
 from reprise_analysis.models.paper import Figure
 from reprise_analysis.models.party import OptionValue, as_typed
-from reprise_analysis.models.run import Host, Manifest, distinct_machines
+from reprise_analysis.models.run import Host, Manifest, Repository, Run, distinct_machines
 
 _UNITS = {
     "1/s": "per second",
@@ -108,6 +108,17 @@ def sentence(text: str) -> str:
 def version(manifest: Manifest) -> str:
     name = manifest.commit[:10] if manifest.commit else f"version {manifest.build.version or '?'}"
     return f"{name} with uncommitted changes" if manifest.dirty else name
+
+
+def revision(repository: Repository) -> str:
+    return repository.commit[:10] + " with uncommitted changes" * repository.dirty
+
+
+def versions(run: Run) -> str:
+    """Of the code that the run measured."""
+    measured = (run.plan.experiment(case.experiment) for case in run.plan.cases)
+    theirs = (run.manifest.version_of(each) for each in measured if each)
+    return listed([*dict.fromkeys(revision(r) if r else version(run.manifest) for r in theirs)])
 
 
 def machines(hosts: list[Host]) -> str:

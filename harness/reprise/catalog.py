@@ -31,6 +31,13 @@ class Source:
     is_published: bool = False
     # If only some figures were asked for, those; otherwise None.
     figures: tuple[Figure, ...] | None = None
+    # In place of the file's own folder: its twin in a checkout of another version.
+    moved_to: Path | None = None
+
+    @property
+    def folder(self) -> Path:
+        """Where its commands start."""
+        return self.moved_to or self.path.absolute().parent
 
     @property
     def is_ours(self) -> bool:

@@ -1,7 +1,6 @@
 """Remembers what `reprise-party` said that each case needs. Only estimates may rest on this."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from pydantic import BaseModel
 
 from reprise.builds import file_digest
 from reprise.program import Program
+from reprise.resources import cache_folder
 from reprise_analysis.models.party import Check, Options, Task
 
 
@@ -40,8 +40,7 @@ class _Remembering(Program):
 @contextmanager
 def remembering(party: Program) -> Iterator[Program]:
     """A cache that cannot be read or written is done without."""
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    path = Path(home, "reprise/checks.json")
+    path = cache_folder() / "checks.json"
     program = _Remembering(party.command, party.cwd)
     description = program.description
     executable = file_digest(Path(party.command[0])).hex()

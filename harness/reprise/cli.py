@@ -11,10 +11,12 @@ import typer
 from reprise import terminal
 from reprise.commands import (
     baseline,
+    bisect,
     certs,
     cluster,
     compare,
     exec,
+    history,
     list,
     new,
     regress,
@@ -40,6 +42,8 @@ app.command("run")(run.command)
 app.command("report")(report.command)
 app.command("compare")(compare.command)
 app.command("regress")(regress.command)
+app.command("bisect")(bisect.command)
+app.command("history")(history.command)
 app.command("baseline")(baseline.command)
 app.command("exec", add_help_option=False, context_settings=exec.CONTEXT)(exec.command)
 app.command("certs")(certs.command)

@@ -16,6 +16,10 @@ class UsageError(RepriseError):
     status = 2
 
 
+class BuildError(RepriseError):
+    """A `setup` failed, or a version does not compile."""
+
+
 class SetbackError(RepriseError):
     """A fault of the surroundings. It says nothing about a case, so a resumed run goes on."""
 

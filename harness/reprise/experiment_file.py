@@ -133,7 +133,9 @@ class _Table(BaseModel):
 
 
 class MetricPattern(_Table):
-    pattern: str
+    """With no pattern, it says how to judge a metric of a task or a record."""
+
+    pattern: str | None = None
     unit: str = ""
     combine: Combine = "mean"
     better: Literal["higher", "lower"] | None = None
@@ -243,11 +245,18 @@ class ExperimentFile(_Layer):
         _refuse_unknown("profile", table, get_args(Profile))
         return table
 
+    @property
+    def patterns(self) -> dict[str, str]:
+        return {name: metric.pattern for name, metric in self.metrics.items() if metric.pattern}
+
     @model_validator(mode="after")
     def _says_what_to_run(self) -> Self:
         if self.task is None and self.command is None:
             raise ValueError("an experiment needs a `task` or a `command`")
-        if self.task is not None and self.metrics:
+        for name, metric in self.metrics.items():
+            if not metric.pattern and (self.patterns or not (metric.better or metric.exact)):
+                raise ValueError(f"metrics.{name}: it needs a `pattern`")
+        if self.task is not None and self.patterns:
             raise ValueError("a task reports its own metrics; patterns are for a `command` alone")
         if self.task is not None and self.peers_line:
             raise ValueError("a task reads the usual peers file; peers_line is for a `command`")

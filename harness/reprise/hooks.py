@@ -7,7 +7,7 @@ from pathlib import Path
 
 from reprise import logs, terminal
 from reprise.builds import file_digest
-from reprise.errors import RepriseError, SetbackError, UsageError
+from reprise.errors import BuildError, SetbackError, UsageError
 from reprise.runner.diagnosis import Failure
 from reprise.runner.job import Launch
 from reprise.runner.sweep import Outcome, run_once
@@ -33,6 +33,11 @@ class Setup:
     def words(self) -> list[list[str]]:
         return [fill(command, self.values) for command in self.commands]
 
+    @property
+    def key(self) -> str:
+        """Equal for the set-ups that need run only once."""
+        return f"{self.folder} {self.words}"
+
     def built(self) -> dict[str, bytes]:
         named = filter(lambda word: os.path.isfile(self.folder / word), self.products)  # noqa: PTH113
         return {word: file_digest(self.folder / word) for word in named}
@@ -41,7 +46,9 @@ class Setup:
         for command in self.commands:
             yield Launch(command, ["setup"] * hosts, values=self.values, cwd=str(self.folder))
 
-    def require(self, launch: Launch, outcome: Outcome, run: Callable[[], Path]) -> None:
+    def require(
+        self, launch: Launch, outcome: Outcome, run: Callable[[], Path], heading: str = ""
+    ) -> None:
         """`run` gives the folder for the output of a failure."""
         if not outcome.failure:
             return
@@ -50,20 +57,21 @@ class Setup:
         if outcome.failure.is_setback:
             raise SetbackError(problem)
         folder = run() if outcome.exits else None
-        kept = logs.keep(outcome, launch, folder, f"setup {self.experiment}", None)
-        raise RepriseError(logs.account(problem, kept.output_end, folder, kept.output))
+        kept = logs.keep(outcome, launch, folder, f"setup {self.experiment} {heading}", None)
+        problem = f"{heading}\n{problem}".lstrip()
+        raise BuildError(logs.account(problem, kept.output_end, folder, kept.output))
 
 
-def set_up(setups: Sequence[Setup], run: Callable[[], Path]) -> None:
+def set_up(setups: Sequence[Setup], run: Callable[[], Path], heading: str = "") -> None:
     """On this machine. Experiments of one folder with the same commands share them."""
     alike: dict[str, list[Setup]] = {}
     for setup in filter(lambda each: each.is_wanted_here, setups):
-        alike.setdefault(f"{setup.folder} {setup.words}", []).append(setup)
+        alike.setdefault(setup.key, []).append(setup)
     built = []
     for first, *others in alike.values():
         terminal.say(f"setting up {first.experiment}")
         for launch in first.launches():
-            first.require(launch, run_once(launch, None), run)
+            first.require(launch, run_once(launch, None), run, heading)
         built += [(setup, setup.built()) for setup in (first, *others) if len(alike) > 1]
     for setup, files in built:
         for word, _ in files.items() - setup.built().items():

@@ -58,7 +58,7 @@ def pair_links(source: Source, case: Case, subject: Subject, request: Request) -
 
 
 def setup_of(source: Source, request: Request) -> Setup:
-    file, folder = source.file, source.path.absolute().parent
+    file, folder = source.file, source.folder
     design = design_of(source, request)
     varied = {name for point in design.points for name in point} - request.overrides.keys()
     parties: Options = {"parties": file.parties} if file.parties else {}

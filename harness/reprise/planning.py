@@ -45,6 +45,10 @@ class Schedule:
     selected: list[Experiment]
     setups: list[Setup] = field(default_factory=list)
 
+    @property
+    def folders(self) -> dict[str, Path]:
+        return {sweep.name: sweep.subject.folder for sweep in self.sweeps}
+
 
 @contextmanager
 def _blaming(source: Source) -> Iterator[None]:
@@ -175,9 +179,9 @@ def _describe(
         check=file.check,
         peers_line=file.peers_line,
         plot_with=file.plot_with,
-        verified=bool(file.check) or not file.metrics,
+        verified=bool(file.check) or not file.patterns,
         units=subject.units if subject else {},
-        patterns={name: metric.pattern for name, metric in file.metrics.items()},
+        patterns=file.patterns,
         better={name: metric.better for name, metric in file.metrics.items() if metric.better},
         exact=[name for name, metric in file.metrics.items() if metric.exact],
         varies=file.varies,
@@ -209,6 +213,7 @@ def make_schedule(
     """
     request = replace(request, names=list(map(spelled, request.names)))
     catalog, selected = load_and_select(request.names)
+    selected = {k: replace(v, moved_to=request.folders.get(k)) for k, v in selected.items()}
     sources = (catalog.experiments | selected).values()
     tasks = {task.name: task for task in party.description.tasks}
 

@@ -1,6 +1,7 @@
 """What a command line asks to be run."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from reprise import options
 from reprise.errors import UsageError
@@ -19,6 +20,8 @@ class Request:
     on: str = LOCAL
     pack: bool = False
     setting: str | None = None
+    # By experiment: where its commands start, if that is a checkout of another version.
+    folders: dict[str, Path] = field(default_factory=dict)
 
 
 def parse_overrides(settings: list[str], net: str | None) -> Options:

@@ -106,6 +106,14 @@ def new_folder(profile: str) -> Path:
     raise UsageError(f"{RESULTS} is not a folder; choose one with --out")
 
 
+def new_unseen_folder(out: Path | None, name: str) -> Path:
+    """For what compares versions. git overlooks it, so that the working tree stays as it was."""
+    folder = out or new_folder(name)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ".gitignore").write_text("*\n")
+    return folder
+
+
 def stored_plan(folder: Path) -> Plan | None:
     return load_model(Plan, folder / PLAN) if (folder / PLAN).exists() else None
 
@@ -140,7 +148,12 @@ def resume(folder: Path, plan: Plan, manifest: Manifest, kernel: str = "") -> Ru
             case.skipped = None  # Today's free memory has no bearing on it.
     stored.manifest.hosts += manifest.hosts[len(stored.manifest.hosts) :]
     if not stored.repetitions:
-        stored.manifest.isa = manifest.isa
+        stored.manifest.isa, stored.manifest.repositories = manifest.isa, manifest.repositories
+    # What is measured from now on at another commit is not that of the recorded one.
+    clean = {each.commit for each in manifest.repositories if not each.dirty}
+    to_do = {case.experiment for case in plan.cases if stored.left(case)}
+    for each in stored.manifest.repositories:
+        each.dirty |= each.commit not in clean and not to_do.isdisjoint(each.experiments)
     return Run(stored.manifest, plan, stored.repetitions)
 
 

@@ -114,7 +114,7 @@ def carry_out(
         return None
     refuse_empty(schedule)
     target = None if request.on == LOCAL else choose_target(schedule, party, terms)
-    plan, manifest = schedule.plan, make_manifest(party, request.on)
+    plan, manifest = schedule.plan, make_manifest(party, request.on, schedule.folders)
     kernel = party.description.kernel
     run = run_folder.resume(out, plan, manifest, kernel) if out else Run(manifest, plan, [])
     if dry_run:

@@ -148,7 +148,9 @@ class CommandSubject:
 
     @property
     def units(self) -> dict[str, str]:
-        return {name: metric.unit for name, metric in self.file.metrics.items()}
+        return {
+            name: each.unit for name, each in self.file.metrics.items() if each.pattern or each.unit
+        }
 
     @property
     def option_names(self) -> set[str]:
@@ -234,6 +236,7 @@ class CommandSubject:
             patterns={
                 name: Pattern(metric.pattern, metric.combine)
                 for name, metric in self.file.metrics.items()
+                if metric.pattern
             },
             cwd=str(self.folder),
             deadline_seconds=case.timeout or usual,
@@ -245,7 +248,7 @@ Subject = TaskSubject | CommandSubject
 
 
 def subject_of(source: Source, party: Program, is_local: bool) -> Subject:
-    file, folder = source.file, source.path.absolute().parent
+    file, folder = source.file, source.folder
     if file.task is None:
         return CommandSubject(file, file.command or [], folder, is_local)
     words = [word for word in file.command or [] if isinstance(word, str)]
@@ -254,4 +257,7 @@ def subject_of(source: Source, party: Program, is_local: bool) -> Subject:
             "with `task`, Reprise adds the arguments: `command` takes no {placeholder} or list"
         )
     program = Program(tuple(words), folder) if words else party
-    return TaskSubject(program, program.task(file.task), file, folder, is_local)
+    task = program.task(file.task)
+    for name in sorted(file.metrics.keys() - (known := [each.name for each in task.metrics])):
+        raise UsageError(f"metrics: {task.name}: {unknown('metric', name, known)}")
+    return TaskSubject(program, task, file, folder, is_local)

@@ -181,8 +181,11 @@ def test_ten_times_fewer_operations_a_second_exit_3(new_lab, compare):
     ("units", "verdict"),
     [
         (["ops/s", "MB/sec", "gates per second", "kHz", "Mbps"], "improved"),
-        (["µs", "seconds", "ns/op", "ms per block"], "regressed"),
-        (["", "gates", "B", "bits/gate"], "not-compared"),
+        (
+            ["µs", "seconds", "ns/op", "ms per block", "B", "MiB", "bytes/gate", "rounds"],
+            "regressed",
+        ),
+        (["", "gates", "bit", "bits/gate"], "not-compared"),
     ],
 )
 @pytest.mark.parametrize("factor", [10, 1e306])
@@ -191,10 +194,63 @@ def test_a_unit_tells_which_way_is_better_or_a_row_says_so(new_lab, units, verdi
         assert verdicts(own_metric(new_lab, unit, factor)) == {"rate": verdict}, unit
 
 
-def test_a_tasks_other_metrics_get_a_row_when_they_move(labs, compare):
+def test_a_tasks_other_metrics_each_get_a_row_that_says_how_to_mend_it(labs, compare):
     for lab, gates in zip(labs, (0.25, 2.5), strict=True):
         for each in lab.repetitions:
             each.records[0].metrics |= {"gates": gates, "depth": 3}
-    assert "depth" not in verdicts(labs)
+    assert verdicts(labs)["depth"] == "not-compared"
     shown = " ".join(compare(labs).stdout.split())
-    assert "gates 0.25 2.5 +2.25 (+900.00%) not compared its unit is no time or rate" in shown
+    assert "gates 0.25 2.5 +2.25 (+900.00%) not compared its unit does not say" in shown
+    assert "give it `better" in shown
+    labs[1].plan.experiments[0].better = {"gates": "lower"}
+    assert (verdicts(labs)["gates"], verdicts(labs)["depth"]) == ("regressed", "not-compared")
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "verdict"), [(0, 0, "same"), (0, 2, "regressed"), (-5, -9, "improved")]
+)
+def test_a_metric_need_not_be_positive(new_lab, was, now, verdict):
+    labs = own_metric(new_lab, "errors", 1)
+    for lab, value in zip(labs, (was, now), strict=True):
+        lab.plan.experiments[0].better = {"rate": "lower"}
+        for each in lab.repetitions:
+            each.metrics["rate"] = value
+    assert verdicts(labs) == {"rate": verdict}
+
+
+def test_an_exact_metric_with_no_direction_may_not_change_at_all(new_lab):
+    labs = own_metric(new_lab, "", 1)
+    for lab, value in zip(labs, (5, 4), strict=True):
+        lab.plan.experiments[0].exact = ["rate"]
+        for each in lab.repetitions:
+            each.metrics["rate"] = value
+    assert verdicts(labs) == {"rate": "regressed"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "process.seconds",
+        "process.cpu_seconds",
+        "process.peak_rss_bytes",
+        "network.wire_bytes_total",
+    ],
+)
+def test_what_is_seen_from_outside_is_judged_or_said_to_be_new(new_lab, labs, name):
+    for sides in (labs, own_metric(new_lab, "s", 1)):
+        for each in sides[1].repetitions:
+            each.observed = {name: 2e8}
+        assert verdicts(sides)[name] == "not-compared"
+        for each in sides[0].repetitions:
+            each.observed = {name: 1e8}
+        assert verdicts(sides)[name] == "regressed"
+
+
+def test_shared_counts_the_cases_that_only_one_run_has(labs, compare):
+    labs[0].case(STEADY), labs[0].case(STEADY)
+    labs[1].case([], skipped="too large")
+    labs[1].case(STEADY).id = labs[1].repetitions[-1].case = "another"
+    assert compare(labs).returncode == 1
+    done = compare(labs, "--shared")
+    assert done.returncode == 0
+    assert "Left out: 2 cases only in the base, and 1 case only in the new run" in done.stdout

@@ -46,6 +46,7 @@ BENCHMARKS = {
     "gmpfhe.ckks-decrypt": "--parameters toy --count 1 --allow-insecure",
     "gmpfhe.ntt": "--degree 64 --count 1",
     "gmpfhe.cnn": "--parameters toy --limit 1 --allow-insecure",
+    "gmpfhe.cnn-evaluator": "--parameters toy --allow-insecure",
     "gmpfhe.cnn-accuracy": "--limit 1",
     "threshold.multiply": "--count 8",
     "threshold.multiply-point": "--algorithm 2",

@@ -1,9 +1,8 @@
 """`reprise regress`, in a repository whose build only copies the toy party."""
 
-import subprocess
-
 import pytest
 
+from support.repositories import git
 from support.runs import assert_refused, document, experiment, repetitions
 from support.versions import CRASH, ONE_BYTE_MORE, SLOWER, write_toy
 
@@ -15,11 +14,6 @@ add_custom_target(reprise-party COMMAND install -D ${CMAKE_SOURCE_DIR}/toy bin/r
 _PAIR = '(len(Path(given["log"]).read_text().splitlines()) + 1) // 2'
 _IS_SLOW = f'given["id"] == 0 and ({_PAIR} + ("regress/" in sys.argv[0])) % 2'
 NOISY = ('1.0 + given["id"]', f"9.0 if {_IS_SLOW} else 1.0")
-
-
-def git(folder, *words):
-    who = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
-    return subprocess.check_output(["git", *who, *words], cwd=folder, text=True).strip()
 
 
 def commit(folder):

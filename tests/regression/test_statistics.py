@@ -19,7 +19,9 @@ def noise(rng, count, spread, factor=1.0):
 
 def version(times):
     return {
-        f"case-{number}": Samples(times={"seconds": each}, units={"seconds": "s"})
+        f"case-{number}": Samples(
+            noisy={"seconds": each}, units={"seconds": "s"}, better={"seconds": "lower"}
+        )
         for number, each in enumerate(times)
     }
 

@@ -1,4 +1,4 @@
-"""The files of results/baseline (see docs/regression.md)."""
+"""The files of results/baseline (see docs/gate.md)."""
 
 from typing import Literal
 

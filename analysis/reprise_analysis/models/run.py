@@ -212,11 +212,25 @@ class LinkMeasurement(BaseModel):
     problem_after: str | None = None
 
 
+class Repository(BaseModel):
+    """The state of a git repository that holds experiments."""
+
+    # That of its folder.
+    name: str
+    commit: str
+    dirty: bool = False
+    # When the commit was made, in UTC, and how many it descends from. A shallow clone cannot tell.
+    committed: str = ""
+    depth: int | None = None
+    experiments: list[str] = []
+
+
 class Manifest(BaseModel):
     format: int = FORMAT
     started: str = ""
     commit: str | None = None
     dirty: bool = False
+    repositories: list[Repository] = []
     on: str = LOCAL
     build: Build = Build()
     hosts: list[Host] = []
@@ -225,6 +239,16 @@ class Manifest(BaseModel):
     interleaved: str | None = None
     # REPRISE_ISA, or "" without it. None if it was not recorded.
     isa: str | None = None
+
+    def version_of(self, experiment: Experiment) -> Repository | None:
+        """Of the code that it measures. With no command, that is Reprise's own."""
+        if experiment.command:
+            return next((r for r in self.repositories if experiment.name in r.experiments), None)
+        if self.commit is None:
+            return None
+        known = next((each for each in self.repositories if each.commit == self.commit), None)
+        own = known or Repository(name="Reprise", commit=self.commit)
+        return own.model_copy(update={"dirty": self.dirty})
 
 
 class Repetition(BaseModel):

@@ -1,14 +1,14 @@
 """What a comparison needs from a run: each case's counts, memory and times."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reprise_analysis.models.party import Options, Record
 from reprise_analysis.models.run import Experiment, Repetition, Run
 from reprise_analysis.results import CaseResult
 from reprise_analysis.summary import summarize
-from reprise_analysis.units import is_rate, is_time
+from reprise_analysis.units import is_rate, is_size, is_time
 
 # Handshakes and barriers, which are the harness's cost and not the protocol's.
 _SYNC = "sync"
@@ -38,14 +38,16 @@ class Samples:
     absence: str | None = None
     verified: bool = False
     traffic: Traffic = Traffic()
-    peak_rss_bytes: list[float] = field(default_factory=list)
-    times: dict[str, list[float]] = field(default_factory=dict)
-    # The program's own metrics that are not among the times.
+    memory: dict[str, list[float]] = field(default_factory=dict)
+    # The metrics with a good direction, which are tested for a change beyond the threshold.
+    noisy: dict[str, list[float]] = field(default_factory=dict)
+    # Those of them that are not worth more repetitions, unless they look worse.
+    minor: frozenset[str] = frozenset()
+    # The program's own metrics with no known direction.
     others: dict[str, list[float]] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
-    # The metrics of which more is better.
-    higher: frozenset[str] = frozenset()
-    has_records: bool = False
+    # "higher" or "lower", for the metrics whose good direction is known.
+    better: dict[str, str] = field(default_factory=dict)
     # What the times depend on besides the code; equal in two runs that may be compared.
     conditions: dict[str, object] = field(default_factory=dict)
     time_problem: str | None = None
@@ -69,12 +71,12 @@ def _counts(records: Sequence[Record]) -> dict[str, float]:
 
 def _exact(repetition: Repetition, experiment: Experiment) -> dict[str, float]:
     """Records say more than the link does, and TLS makes what crosses it vary."""
-    if repetition.records:
-        return _counts(repetition.records)
-    seen = {
-        name: int(repetition.observed[name]) for name in _PAYLOAD if name in repetition.observed
-    }
-    return seen | {name: repetition.metrics[name] for name in experiment.exact}
+    if records := repetition.records:
+        counts, own = _counts(records), summarize(records, None).metrics if experiment.exact else {}
+    else:
+        seen, own = repetition.observed, repetition.metrics
+        counts = {name: int(seen[name]) for name in _PAYLOAD if name in seen}
+    return counts | {name: own[name] for name in experiment.exact if name in own}
 
 
 def traffic_of(repetitions: Sequence[Repetition], experiment: Experiment) -> Traffic:
@@ -96,48 +98,70 @@ def traffic_of(repetitions: Sequence[Repetition], experiment: Experiment) -> Tra
     return Traffic(counts, frozenset(filter(is_declared, names)))
 
 
-def _timed_names(result: CaseResult, units: Mapping[str, str], run: Run) -> list[str]:
-    own = [name for name in result.experiment.units if name in units]
-    speeds = [name for name in own if is_time(units[name]) or is_rate(units[name])]
+def directions(result: CaseResult) -> dict[str, str]:
+    """By metric: "higher" or "lower", from the experiment's word or else from the unit."""
+    found = {}
+    for place, metric in enumerate(result.metrics):
+        name, unit = metric.name, metric.unit
+        # What a task sends in a second falls when it gets slower, and when it gets thriftier.
+        is_traffic = result.task and place and unit in ("bit/s", "B/s")
+        if is_rate(unit) and not is_traffic:
+            found[name] = "higher"
+        elif is_time(unit) or is_size(unit) or name.startswith("network."):
+            found[name] = "lower"
+    return found | result.experiment.better
+
+
+def _major_names(result: CaseResult, own: list[str], run: Run) -> list[str]:
+    """The noisy metrics that a comparison goes on for until they are decided."""
     if not result.samples[0].records:
-        outside = [name for name in ("process.seconds", "process.cpu_seconds") if name in units]
-        directed = [name for name in own if name in speeds or name in result.experiment.better]
-        return [name for name in directed if name not in result.experiment.exact] or outside
+        return [*own, "process.seconds", "process.cpu_seconds"]
+    units = {metric.name: metric.unit for metric in result.metrics}
     costs = [name for name in units if re.fullmatch(r"(?!phase\.|process\.).*\.seconds", name)]
     figures = (figure for paper in run.plan.papers for figure in paper.figures)
     printed = {figure.metric for figure in figures if figure.experiment == result.case.experiment}
-    # Every further test weakens the others. A task lists its headline first.
-    chosen = [*speeds[:1], *(name for name in speeds if name in printed)]
-    return list(dict.fromkeys(["seconds", "cpu_seconds", *costs, *chosen]))
+    # A task lists its headline first.
+    speeds = [name for name in own if is_time(units[name]) or is_rate(units[name])]
+    chosen = [name for name in own if name in {*speeds[:1], *printed, *result.experiment.better}]
+    return ["seconds", "cpu_seconds", *costs, *chosen]
 
 
 def _samples(result: CaseResult, run: Run) -> Samples:
     if not result.samples:
         return Samples(result.options, result.failure, result.absence)
     units = {metric.name: metric.unit for metric in result.metrics}
-    records = [each.records for each in result.samples]
-    timed = _timed_names(result, units, run)
-    judged = {*timed, *result.experiment.exact}
-    others = [name for name in units if name in result.own_metrics and name not in judged]
-    usual = {name: "higher" for name, unit in units.items() if is_rate(unit)}
-    better = usual | result.experiment.better
+    traffic, better = traffic_of(result.samples, result.experiment), directions(result)
+    own = [name for name in units if name in result.own_metrics and name not in traffic.counts]
+    outside = [name for name in units if name.startswith(("process.", "network."))]
+    major = _major_names(result, [name for name in own if name in better], run)
+    memory = {name: result.values(name) for name in outside if name.endswith("rss_bytes")}
+    if result.samples[0].records:
+        peaks: list[float] = [
+            max(role.peak_rss_bytes for role in each.records) for each in result.samples
+        ]
+        memory = {"peak_rss_bytes": peaks} | memory
+    noisy = {
+        name: result.values(name)
+        for name in [*major, *own, *outside]
+        if name in units and name in better and name not in memory and name not in traffic.counts
+    }
     return Samples(
         options=result.options,
         verified=result.verified,
-        traffic=traffic_of(result.samples, result.experiment),
-        peak_rss_bytes=[max(role.peak_rss_bytes for role in each) for each in records if each],
-        times={name: result.values(name) for name in timed},
-        others={name: result.values(name) for name in others},
+        traffic=traffic,
+        memory=memory,
+        noisy=noisy,
+        minor=frozenset(noisy.keys() - major),
+        others={name: result.values(name) for name in own if name not in better},
         units=units,
-        higher=frozenset(name for name in better if better[name] == "higher"),
-        has_records=any(records),
+        better=better | dict.fromkeys(traffic.counts.keys() - result.experiment.exact, "lower"),
         conditions={
             "hardware": [
                 (host.cpu, host.cores, host.architecture, host.machine)
                 for host in run.manifest.hosts
             ],
             "placement": (result.case.hosts, result.options.get("tls")),
-            "link": (result.case.net, result.shaping),
+            "link": (result.case.net, result.shaping, result.case.links),
         },
         time_problem=result.time_problem,
     )

@@ -1,6 +1,7 @@
 """A comparison as a table: what needs attention first, and the rest folded away."""
 
 from collections import Counter
+from dataclasses import replace
 
 from reprise_analysis import wording
 from reprise_analysis.regression.comparison import Comparison, Row, Verdict
@@ -26,7 +27,11 @@ def headline(comparison: Comparison) -> str:
     tally = [f"{counts[v]} {v.replace('-', ' ')}" for v in (*NOTABLE, "same", *OPEN) if counts[v]]
     if suspects := sum(row.suspect for row in comparison.rows):
         tally[-1] += f" ({suspects} of the undecided look worse, and need more repetitions)"
-    return f"{_HEADLINES[comparison.outcome]}: {', '.join(tally) or 'there are no cases'}."
+    text = f"{_HEADLINES[comparison.outcome]}: {', '.join(tally) or 'there are no cases'}."
+    if comparison.unshared:
+        base, new = (wording.count(each, "case") for each in comparison.unshared)
+        text += f" Left out: {base} only in the base, and {new} only in the new run."
+    return text
 
 
 def _value(value: float | None, row: Row) -> str:
@@ -63,10 +68,24 @@ def cells(row: Row) -> list[str]:
 
 
 def ordered(comparison: Comparison, verdicts: tuple[Verdict, ...]) -> list[Row]:
-    return [
+    rows = (
         row
         for verdict in verdicts
         for row in sorted(comparison.having(verdict), key=lambda row: not row.suspect)
+    )
+    # A task has dozens of metrics, so an experiment's cases share the row of one that stood still.
+    alike: dict[object, list[Row]] = {}
+    for row in rows:
+        is_still = row.verdict == "not-compared" and row.metric and row.base == row.new
+        key = (row.case.partition("[")[0], row.metric, row.note) if is_still else len(alike)
+        alike.setdefault(key, []).append(row)
+    return [
+        replace(
+            row, case=f"{row.case.partition('[')[0]} ({1 + len(more)} cases)", base=None, new=None
+        )
+        if more
+        else row
+        for row, *more in alike.values()
     ]
 
 
@@ -85,5 +104,5 @@ def document(comparison: Comparison, versions: str) -> Document:
     if undecided := ordered(comparison, OPEN):
         blocks.append(Fold(f"Undecided or not compared ({len(undecided)})", [_grid(undecided)]))
     if same := [row for row in comparison.having("same") if row.ratio]:
-        blocks.append(Fold(f"Times that did not regress ({len(same)})", [_grid(same)]))
+        blocks.append(Fold(f"What varies, and did not regress ({len(same)})", [_grid(same)]))
     return Document(headline(comparison).removesuffix("."), versions, blocks, [])

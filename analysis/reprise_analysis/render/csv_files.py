@@ -30,7 +30,7 @@ def _cell(value: Value) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _table(header: str, rows: Iterable[Sequence[Value]]) -> str:
+def csv_table(header: str, rows: Iterable[Sequence[Value]]) -> str:
     out = io.StringIO()
     out.write(f"{header}\n")
     csv.writer(out, lineterminator="\n").writerows(map(_cell, row) for row in rows)
@@ -42,7 +42,7 @@ def joined_csv(tables: Mapping[str, str]) -> str:
     header, rows = "", []
     for label, text in tables.items():
         header, *lines = text.splitlines()
-        name = _table("", [[label]]).strip("\n")
+        name = csv_table("", [[label]]).strip("\n")
         rows += [f"{name},{line}\n" for line in lines]
     return f"run,{header}\n{''.join(rows)}"
 
@@ -68,7 +68,7 @@ def result_rows(results: list[CaseResult]) -> Iterable[list[Value]]:
 
 
 def results_csv(results: list[CaseResult]) -> str:
-    return _table(RESULT_HEADER, result_rows(results))
+    return csv_table(RESULT_HEADER, result_rows(results))
 
 
 def figure_rows(judgements: list[Judgement]) -> Iterable[list[Value]]:
@@ -90,4 +90,4 @@ def figure_rows(judgements: list[Judgement]) -> Iterable[list[Value]]:
 
 
 def figures_csv(judgements: list[Judgement]) -> str:
-    return _table(FIGURE_HEADER, figure_rows(judgements))
+    return csv_table(FIGURE_HEADER, figure_rows(judgements))

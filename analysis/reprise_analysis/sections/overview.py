@@ -95,6 +95,15 @@ def run_section(evidence: Evidence) -> Section:
         ("Machines", wording.machines(manifest.hosts)),
         ("Launched on", manifest.on),
         ("Commit", manifest.commit + changes if manifest.commit else ""),
+        *(
+            (
+                f"Repository {each.name}",
+                f"{each.commit}{', with uncommitted changes' * each.dirty}: "
+                + ", ".join(each.experiments),
+            )
+            for each in manifest.repositories
+            if each.commit != manifest.commit
+        ),
         ("Compiler", f"{build.compiler} {build.flags}".strip()),
         ("Libraries", ", ".join(f"{name} {version}" for name, version in build.libraries.items())),
         ("Kernels", ", ".join(kernels)),

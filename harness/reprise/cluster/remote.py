@@ -95,7 +95,7 @@ class _Cluster:
                         self._probes[prober, case.parties] = self._bundles.probe(prober, hosts)
         hosts_of: dict[str, tuple[Setup, set[int]]] = {}
         for setup in schedule.setups:
-            _, used = hosts_of.setdefault(f"{setup.folder} {setup.words}", (setup, set()))
+            _, used = hosts_of.setdefault(setup.key, (setup, set()))
             used.update(
                 *(case.hosts for case in self._cases if case.experiment == setup.experiment)
             )

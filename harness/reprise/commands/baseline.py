@@ -52,7 +52,7 @@ def command(
         return
     show(comparison, everything)
     if len(changed) > len(gate.broken):
-        terminal.say("If this change is intended, --update accepts it, as `make baseline` does.")
+        terminal.say("If this change is intended, --update or `make baseline` accepts it.")
     # A gain that the baseline lacks could be lost again unseen.
     is_stale = comparison.outcome == "passed" and changed
     raise typer.Exit(STATUSES["regressed" if is_stale else comparison.outcome])

@@ -45,16 +45,21 @@ def show(comparison: "Comparison", everything: bool = False) -> None:
 
 
 def conclude(
-    base: Run, new: Run, threshold: float, markdown: Path | None, everything: bool
+    base: Run,
+    new: Run,
+    threshold: float,
+    markdown: Path | None,
+    everything: bool,
+    shared: bool = False,
 ) -> typer.Exit:
     from reprise_analysis import wording
     from reprise_analysis.regression.comparison import compare_runs
     from reprise_analysis.regression.tables import document
     from reprise_analysis.render.markdown import markdown_page
 
-    comparison = compare_runs(base, new, threshold)
+    comparison = compare_runs(base, new, threshold, shared)
     versions = [
-        f"{name}: {wording.version(run.manifest)}, on {wording.machines(run.manifest.hosts)}."
+        f"{name}: {wording.versions(run)}, on {wording.machines(run.manifest.hosts)}."
         for name, run in (("Base", base), ("New", new))
     ]
     page = markdown_page(document(comparison, " ".join(versions)))
@@ -77,6 +82,10 @@ def command(
         typer.Option(metavar="FILE", help="Write Markdown for a pull request; - prints only that."),
     ] = None,
     everything: Everything = False,
+    shared: Annotated[
+        bool, typer.Option("--shared", help="Compare only the cases that both runs have.")
+    ] = False,
 ) -> None:
     """Compare two runs. Exits 3 on a regression, 1 on a failure, and 4 if nothing is decided."""
-    raise conclude(load_run(base), load_run(new), parse_threshold(threshold), markdown, everything)
+    runs = load_run(base), load_run(new)
+    raise conclude(*runs, parse_threshold(threshold), markdown, everything, shared)

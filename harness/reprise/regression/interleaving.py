@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -14,7 +15,7 @@ from reprise import terminal
 from reprise.planning import Schedule, Sweep
 from reprise.run_folder import RunFolder, open_folder
 from reprise_analysis.models.run import TIME_WAS_UP, Case, Repetition, Run, read_repetitions
-from reprise_analysis.regression.comparison import Verdict, compare_runs
+from reprise_analysis.regression.comparison import Comparison, Row, compare_runs
 from reprise_analysis.regression.significance import LOOKS
 
 # Carries out a schedule, and may stop early at a time on the monotonic clock.
@@ -25,6 +26,45 @@ _STEPS = (1, *LOOKS)
 # A round takes the cases whose next step costs at most this many times the cheapest one's.
 _SPREAD = 4
 _ALWAYS_CHEAP_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Referee:
+    """Judges two runs, and says when a case has been repeated enough."""
+
+    threshold: float
+    # A case stops at its first regression, and leaves its other metrics as they stand.
+    is_hasty: bool = True
+    # Bytes that differ after one pair may differ by chance, so they too wait for a first look.
+    fewest_pairs: int = LOOKS[0]
+    # The only cases and metrics to look at, or globs of the only metrics.
+    targets: frozenset[tuple[str, str]] | None = None
+    globs: Sequence[str] = ()
+
+    def wants(self, case_id: str) -> bool:
+        return self.targets is None or any(case == case_id for case, _ in self.targets)
+
+    def _matters(self, row: Row) -> bool:
+        is_named = not self.globs or any(fnmatchcase(row.metric, glob) for glob in self.globs)
+        return is_named and (self.targets is None or (row.case, row.metric) in self.targets)
+
+    def judge(self, base: Run, new: Run) -> Comparison:
+        return compare_runs(base, new, self.threshold, matters=self._matters)
+
+    def is_open(self, case: Case, runs: Collection[Run], rows: Sequence[Row]) -> bool:
+        if any(run.failure(case) for run in runs):
+            return False
+        fewest, most = sorted(len(run.samples(case)) for run in runs)
+        if fewest < self.fewest_pairs:
+            return most == 0 or fewest > 0
+        if any(
+            row.verdict == "failed" or (self.is_hasty and row.verdict == "regressed")
+            for row in rows
+        ):
+            return False
+        is_any_named = bool(self.globs or self.targets)
+        doubts = (row for row in rows if row.verdict == "undecided")
+        return any(row.suspect or is_any_named or not row.is_minor for row in doubts)
 
 
 @dataclass(frozen=True)
@@ -69,16 +109,6 @@ def _next_step(case: Case, sides: Sequence[Side], runs: Mapping[str, Run]) -> _S
     return _Step(case.id, range(done, wanted), having, pair * (wanted - done))
 
 
-def _is_open(case: Case, runs: Collection[Run], verdicts: set[Verdict]) -> bool:
-    """Bytes that differ after one pair may differ by chance, so they too wait for a first look."""
-    if any(run.failure(case) for run in runs):
-        return False
-    fewest, most = sorted(len(run.samples(case)) for run in runs)
-    if fewest < LOOKS[0]:
-        return most == 0 or fewest > 0
-    return "undecided" in verdicts and not verdicts & {"failed", "regressed"}
-
-
 def _round(steps: list[_Step], seconds_left: float) -> Iterator[_Step]:
     """Cheap steps go first, so that the time decides as many cases as it can."""
     steps = sorted(steps, key=lambda step: step.seconds)
@@ -90,10 +120,13 @@ def _round(steps: list[_Step], seconds_left: float) -> Iterator[_Step]:
         yield step
 
 
-def _take_turns(steps: Sequence[_Step], new: Side, launch: Launcher, until: float) -> None:
+def _take_turns(
+    steps: Sequence[_Step], sides: Sequence[Side], launch: Launcher, until: float
+) -> None:
     """Runs each turn as a case of a scratch run, and moves its record to its own version's."""
     turns: dict[str, tuple[Side, str, int]] = {}
-    sweeps = []
+    sweeps, new = [], sides[-1]
+    setups = [setup for side in sides for setup in side.schedule.setups]
     for step in steps:
         for index in step.indices:
             # Whoever goes first warms the machine for the other.
@@ -113,7 +146,7 @@ def _take_turns(steps: Sequence[_Step], new: Side, launch: Launcher, until: floa
     ):
         scratch.homes.update({name: side.folder.path for name, (side, _, _) in turns.items()})
         try:
-            launch(Schedule(plan, sweeps, [], new.schedule.setups), scratch, until)
+            launch(Schedule(plan, sweeps, [], setups), scratch, until)
         finally:
             _hand_over(scratch, turns)
         scratch.refuse_setbacks()
@@ -151,17 +184,17 @@ def _close(sides: Sequence[Side]) -> None:
         side.folder.save_plan()
 
 
-def interleave(base: Side, new: Side, launch: Launcher, seconds: float, threshold: float) -> None:
+def interleave(base: Side, new: Side, launch: Launcher, seconds: float, referee: Referee) -> None:
     sides, until = (base, new), time.monotonic() + seconds
     cases = list({case.id: case for side in sides for case in side.schedule.plan.cases}.values())
     try:
         while (left := until - time.monotonic()) > 0:
             runs = {side.name: side.snapshot() for side in sides}
-            verdicts: defaultdict[str, set[Verdict]] = defaultdict(set)
-            for row in compare_runs(runs[base.name], runs[new.name], threshold).rows:
-                verdicts[row.case].add(row.verdict)
+            rows: defaultdict[str, list[Row]] = defaultdict(list)
+            for row in referee.judge(runs[base.name], runs[new.name]).rows:
+                rows[row.case].append(row)
             still_open = [
-                case for case in cases if _is_open(case, runs.values(), verdicts[case.id])
+                case for case in cases if referee.is_open(case, runs.values(), rows[case.id])
             ]
             steps = [step for case in still_open if (step := _next_step(case, sides, runs))]
             if not (chosen := list(_round(steps, left))):
@@ -170,6 +203,6 @@ def interleave(base: Side, new: Side, launch: Launcher, seconds: float, threshol
                 f"{terminal.counted(len(steps), 'case')} undecided, "
                 f"{terminal.duration(left)} left; repeating {len(chosen)}"
             )
-            _take_turns(chosen, new, launch, until)
+            _take_turns(chosen, sides, launch, until)
     finally:
         _close(sides)

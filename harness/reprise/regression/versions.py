@@ -1,99 +1,132 @@
-"""Builds `reprise-party` of the working tree, and of an earlier commit."""
+"""Builds and plans any version of the repository whose code the selected experiments measure."""
 
-import io
+import hashlib
 import os
-import subprocess
-import sysconfig
-import tarfile
-import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reprise import terminal
-from reprise.errors import RepriseError, UsageError
-from reprise.program import Program
-from reprise.runner.output import last_line
-
-_BUILD = Path("build/release")
-_LOG_LINES = 15
+from reprise import git, hooks, terminal
+from reprise.catalog import Source, load_and_select, spelled
+from reprise.errors import UsageError
+from reprise.planning import Schedule, make_schedule
+from reprise.program import Program, installed_party
+from reprise.provenance import make_manifest, repositories
+from reprise.regression.checkouts import BUILT, Checkouts, checkouts_of
+from reprise.regression.party_builds import build_party, is_reprise
+from reprise.request import Request
+from reprise.subjects import is_missing
+from reprise_analysis.models.run import Manifest
 
 
 @dataclass(frozen=True)
 class Version:
-    program: Program
-    commit: str
-    dirty: bool = False
+    party: Program
+    request: Request
+    manifest: Manifest
+    # It may lack a task or an option that the working tree's experiments use.
+    is_older: bool
+
+    def schedule(self) -> Schedule:
+        """A new one each time, since a comparison writes into its plan what ran."""
+        return make_schedule(self.request, self.party, self.is_older, is_set_up=True)
 
 
-def _git(*words: str, cwd: Path | None = None) -> bytes:
-    try:
-        done = subprocess.run(["git", *words], cwd=cwd, capture_output=True, check=False)
-    except FileNotFoundError as error:
-        raise UsageError("git is not installed") from error
-    if done.returncode:
-        raise UsageError(last_line(done.stderr.decode(errors="replace")).removeprefix("fatal: "))
-    return done.stdout
+@dataclass(frozen=True)
+class Versions:
+    top: Path
+    request: Request
+    sources: list[Source]
+    # Whether the repository is Reprise's, and some experiment runs its `reprise-party`.
+    builds_party: bool
+    checkouts: Checkouts | None
+
+    def _move(self, commit: str | None) -> tuple[Path | None, dict[str, Path]]:
+        """The checkout, and the folder in it of each experiment that has a program there."""
+        if not self.checkouts:
+            return None, {}
+        root = self.checkouts.of_commit(commit) if commit else self.checkouts.of_working_tree()
+        folders = {
+            source.name: root / source.folder.resolve().relative_to(self.top)
+            for source in self.sources
+            if _is_moved(source, self.top)
+        }
+        for folder in folders.values():
+            folder.mkdir(parents=True, exist_ok=True)
+        return root, folders
+
+    def _manifest(self, party: Program, commit: str | None) -> Manifest:
+        manifest = make_manifest(party, self.request.on)
+        found = repositories({source.name: source.folder for source in self.sources})
+        own = git.describe(self.top, commit)
+        own.experiments = found[self.top].experiments if self.top in found else []
+        manifest.repositories = list((found | {self.top: own}).values())
+        if self.builds_party:
+            manifest.commit, manifest.dirty = own.commit, own.dirty
+        return manifest
+
+    def build(self, commit: str | None, what: str, out: Callable[[], Path]) -> Version:
+        """None is the working tree. Raises BuildError, whose output goes into `out`."""
+        party = build_party(self.top, commit, what) if self.builds_party else installed_party()
+        root, folders = self._move(commit)
+        request = replace(self.request, folders=folders)
+        setups = make_schedule(request, party, is_older=commit is not None).setups
+        due, marks = [], []
+        for setup in setups:
+            if root and setup.experiment in folders and setup.is_wanted_here:
+                marks.append(root / BUILT / hashlib.sha256(os.fsencode(setup.key)).hexdigest())
+                if marks[-1].exists():
+                    continue
+            due.append(setup)
+        if due:
+            terminal.say(f"building {what}")
+        hooks.set_up(due, out, f"{what} does not build")
+        for mark in marks:
+            mark.parent.mkdir(exist_ok=True)
+            mark.touch()
+        return Version(party, request, self._manifest(party, commit), commit is not None)
 
 
-def find_checkout() -> Path:
-    try:
-        top = Path(os.fsdecode(_git("rev-parse", "--show-toplevel").rstrip(b"\n")))
-    except UsageError as error:
-        raise UsageError(f"regress builds from a git checkout of Reprise: {error}") from error
-    if not (top / "CMakeLists.txt").exists():
-        raise UsageError(f"regress builds from a git checkout of Reprise, and {top} is not one")
-    return top
+def _is_unbuilt(source: Source, top: Path) -> bool:
+    """Whether its program is a product that git ignores, and that no `setup` would make again."""
+    command = source.file.command or [""]
+    if source.file.setup or "/" not in command[0] or is_missing(command, source.folder):
+        return False
+    program = os.path.abspath(source.folder.resolve() / str(command[0]))  # noqa: PTH100
+    is_inside = Path(program).is_relative_to(top) and not str(command[0]).startswith("/")
+    return is_inside and git.answer(top, "check-ignore", "-q", program) is not None
 
 
-def resolve(checkout: Path, ref: str) -> str:
-    try:
-        words = ["rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}"]
-        return _git(*words, cwd=checkout).decode().strip()
-    except UsageError as error:
-        raise UsageError(f"--base: this checkout has no commit {ref!r}") from error
+def _is_moved(source: Source, top: Path) -> bool:
+    is_inside = source.folder.resolve().is_relative_to(top)
+    return bool(source.file.command) and is_inside and not _is_unbuilt(source, top)
 
 
-def _build(source: Path, what: str) -> Program:
-    """As `make setup` does, and in the same place, so that nothing is compiled twice."""
-    terminal.say(f"building {what}")
-    steps = [["cmake", "--build", str(_BUILD), "--target", "reprise-party"]]
-    if not (source / _BUILD / "build.ninja").exists():
-        steps.insert(0, ["cmake", "-S", ".", "-B", str(_BUILD), "-G", "Ninja"])
-    # The build fetches SEAL with the pip of whichever Python it finds.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    for step in steps:
-        done = subprocess.run(
-            step,
-            cwd=source,
-            env=os.environ | {"PATH": path},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-            check=False,
+@contextmanager
+def versions_of(request: Request) -> Iterator[Versions]:
+    sources = list(load_and_select(list(map(spelled, request.names)))[1].values())
+    here = git.top_of(Path())
+    is_ours = here is not None and is_reprise(here)
+    builds_party = is_ours and not all(source.file.command for source in sources)
+    holders = (git.top_of(source.folder) for source in sources if source.file.command)
+    top = here if builds_party else next(filter(None, holders), here if is_ours else None)
+    if top is None:
+        raise UsageError(
+            "there are no versions to compare: name an experiment with a `command` that lies in a "
+            "git repository, or run our tasks from a git checkout of Reprise"
         )
-        if done.returncode:
-            said = done.stdout.strip().splitlines()[-_LOG_LINES:]
-            raise RepriseError("\n".join([f"{what} does not build", *said]))
-    return Program((str(source / _BUILD / "bin/reprise-party"),))
-
-
-def build_working_tree(checkout: Path) -> Version:
-    changes = _git("status", "--porcelain", "--untracked-files=no", cwd=checkout)
-    return Version(_build(checkout, "the working tree"), resolve(checkout, "HEAD"), bool(changes))
-
-
-def build_commit(checkout: Path, commit: str) -> Version:
-    """In build/regress, where it stays for the next time. The repository is only read."""
-    source = checkout / "build/regress" / commit
-    if not source.exists():
-        source.parent.mkdir(parents=True, exist_ok=True)
-        content = io.BytesIO(_git("archive", "--format=tar", commit, cwd=checkout))
-        with (
-            tempfile.TemporaryDirectory(dir=source.parent) as draft,
-            tarfile.open(fileobj=content) as archive,
-        ):
-            archive.extraction_filter = getattr(tarfile, "tar_filter", None)
-            archive.extractall(Path(draft, "source"))
-            Path(draft, "source").rename(source)
-    return Version(_build(source, f"the base ({commit[:10]})"), commit)
+    git.resolve(top, "HEAD", "the repository")
+    for source in (each for each in sources if each.file.command and not _is_moved(each, top)):
+        cause = "lies outside the repository"
+        if _is_unbuilt(source, top):
+            cause = "has no `setup` to build its program, which git ignores"
+        if top != here or not is_ours:
+            raise UsageError(f"{source.path} {cause}, so it has no other version")
+        terminal.warn(f"{source.name} {cause}, so every version runs the same program")
+    for name in git.HOOK_VARIABLES:
+        os.environ.pop(name, None)  # A build that calls git must find its own checkout.
+    with ExitStack() as cleanup:
+        is_any_moved = any(_is_moved(source, top) for source in sources)
+        checkouts = cleanup.enter_context(checkouts_of(top)) if is_any_moved else None
+        yield Versions(top, request, sources, builds_party, checkouts)

@@ -22,14 +22,15 @@ Task ntt_task();
 
 namespace cnn {
 Task inference_task();
+Task evaluator_task();
 Task accuracy_task();
 }  // namespace cnn
 
 inline std::vector<Task> tasks() {
-  return joined(
-      {mpc_tasks(),
-       {ghs::aes_task(), ghs::recrypt_task(), ghs::ntt_task(), ckks::keygen_task(),
-        ckks::decrypt_task(), ckks::ntt_task(), cnn::inference_task(), cnn::accuracy_task()}});
+  return joined({mpc_tasks(),
+                 {ghs::aes_task(), ghs::recrypt_task(), ghs::ntt_task(), ckks::keygen_task(),
+                  ckks::decrypt_task(), ckks::ntt_task(), cnn::inference_task(),
+                  cnn::evaluator_task(), cnn::accuracy_task()}});
 }
 
 }  // namespace reprise::gmpfhe

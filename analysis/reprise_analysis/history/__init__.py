@@ -1,0 +1,1 @@
+"""Metrics over commits, from stored runs."""
