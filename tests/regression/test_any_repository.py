@@ -146,3 +146,11 @@ def test_a_bisection_follows_a_merged_branch(tmp_path):
         return "bad" if git(tmp_path, "ls-tree", commit, "bug") else "good"
 
     assert Bisection(tmp_path, test).narrow(root, git(tmp_path, "rev-parse", "HEAD")) == [culprit]
+
+
+def test_a_new_failure_is_found_and_an_old_one_is_not_blamed_on_a_commit(reprise, theirs):
+    (theirs / TALK).write_text('command = ["test", "!", "-e", "../crashes"]')
+    commits = [commit_files(theirs), commit_files(theirs, crashes=""), commit_files(theirs)]
+    done = reprise("bisect", theirs / TALK, "--good", commits[0])
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, commits[1])
+    assert reprise("bisect", theirs / TALK, "--good", commits[1]).returncode == 4

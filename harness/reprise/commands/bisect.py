@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,10 +15,7 @@ from reprise.errors import UsageError
 from reprise.regression.versions import Version, versions_of
 from reprise.request import Request, parse_overrides
 from reprise.running import refuse_empty
-from reprise_analysis.models.run import LOCAL
-
-if TYPE_CHECKING:
-    from reprise_analysis.regression.comparison import Comparison
+from reprise_analysis.models.run import LOCAL, Run
 
 
 def command(
@@ -64,23 +61,26 @@ def command(
         def build(commit: str) -> Version:
             return versions.build(commit, f"commit {commit[:10]}", folder)
 
-        def measure(commit: str, referee: Referee) -> "Comparison":
+        def measure(commit: str, referee: Referee) -> tuple[Run, Run]:
             built, step = [base, build(commit)], f"{next(numbers):02}-{commit[:10]}"
-            return referee.judge(*contest(built, referee, Terms(), folder() / step, 60 * minutes))
+            return contest(built, referee, Terms(), folder() / step, 60 * minutes)
 
         newest = build(last)
         refuse_empty(replace(newest, is_older=False).schedule())
         base = build(first)
-        ends = measure(last, at_ends)
-        show(ends)
-        if not (worse := worse_rows(ends)):
+        runs = measure(last, at_ends)
+        show(ends := at_ends.judge(*runs))
+        if not (worse := worse_rows(ends, runs[0])):
             terminal.show(
                 f"{bad} was not found to be worse than {good}, so there is nothing to find."
             )
+            if ends.having("undecided"):
+                terminal.say("More --minutes may decide what is undecided.")
             raise typer.Exit(STATUSES["undecided"])
 
         def test(commit: str) -> Finding:
-            return finding_of(measure(commit, referee_for(worse, at_ends)), worse)
+            referee = referee_for(worse, at_ends)
+            return finding_of(referee.judge(*measure(commit, referee)), worse)
 
         bisection = Bisection(top, test)
         left = bisection.narrow(first, last)

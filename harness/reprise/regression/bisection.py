@@ -9,6 +9,7 @@ from reprise import terminal
 from reprise.errors import BuildError
 from reprise.git import git
 from reprise.regression.interleaving import Referee
+from reprise_analysis.models.run import Run
 from reprise_analysis.regression.comparison import Comparison, Row
 
 Finding = Literal["good", "bad", "skipped", "in doubt"]
@@ -17,9 +18,10 @@ Finding = Literal["good", "bad", "skipped", "in doubt"]
 _MOST_IN_DOUBT = 3
 
 
-def worse_rows(ends: Comparison) -> list[Row]:
-    """What to look for. A failure counts only if nothing else is worse."""
-    return ends.having("regressed") or ends.having("failed")
+def worse_rows(ends: Comparison, good: Run) -> list[Row]:
+    """What to look for. A failure counts only if it is new, and nothing else is worse."""
+    sound = {case.id for case in good.plan.cases if good.samples(case)}
+    return ends.having("regressed") or [row for row in ends.having("failed") if row.case in sound]
 
 
 def referee_for(worse: list[Row], ends: Referee) -> Referee:
