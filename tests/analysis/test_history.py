@@ -71,3 +71,13 @@ def test_noise_makes_few_steps_and_hides_few():
     print(f"{alarms} alarms and {hits} hits in 200")
     assert alarms <= 16
     assert hits >= 185
+
+
+def test_runs_that_took_turns_are_not_misled_by_a_machine_that_drifts(at):
+    labs = []
+    for depth in range(2, 9):
+        speed = 1.25 if depth > 5 else 1  # The machine gains what commit 6 loses.
+        for version in (depth - 1, depth):
+            labs.append(at(version, speed * (100 if version < 6 else 80)))
+            labs[-1].manifest.interleaved = f"pull request {depth}"
+    assert {index: step.verdict for index, step in lines(labs)[0].steps.items()} == {5: "regressed"}

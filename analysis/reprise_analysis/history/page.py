@@ -30,8 +30,8 @@ _HEADER = (
     "machine,case,metric,unit,commit,dirty,committed,n,mean,ci_low,ci_high,step,step_from,step_to"
 )
 # The drawing's area for points, in its own units.
-_LEFT, _RIGHT, _TOP, _BOTTOM = 90, 630, 44, 170
-_MOST_LABELS = 10
+_LEFT, _RIGHT, _TOP, _BOTTOM = 90, 610, 48, 170
+_MOST_LABELS = 7
 # A history may have thousands of charts, which matplotlib would take minutes to draw.
 _CHART = jinja2.Template(
     (files(__package__) / "chart.svg.j2").read_text("utf-8"), autoescape=True, trim_blocks=True

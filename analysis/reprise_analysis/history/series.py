@@ -9,7 +9,7 @@ from statistics import median, stdev
 
 from reprise_analysis import wording
 from reprise_analysis.estimates import Estimate, estimate
-from reprise_analysis.history.steps import exact_steps, noisy_steps
+from reprise_analysis.history.steps import exact_steps, noisy_steps, without_drift
 from reprise_analysis.models.party import Options, is_same
 from reprise_analysis.models.run import LOCAL, Repository, Run
 from reprise_analysis.regression.samples import directions, traffic_of
@@ -23,7 +23,12 @@ class Point:
 
     version: Repository
     started: str
-    samples: list[float] = field(default_factory=list)
+    # A sitting is a run, or two runs that took turns.
+    by_sitting: dict[str, list[float]] = field(default_factory=dict)
+
+    @property
+    def samples(self) -> list[float]:
+        return [sample for each in self.by_sitting.values() for sample in each]
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,8 @@ class Series:
             errors = [
                 stdev(each) / math.sqrt(len(each)) if len(each) > 1 else 0 for each in samples
             ]
+            if 0 < min(map(min, samples)) < max(map(max, samples)):
+                values = without_drift([point.by_sitting for point in self.points])
             found = noisy_steps(values, errors, self.threshold)
 
         def verdict(before: float, after: float) -> str:
@@ -147,7 +154,8 @@ def gather(runs: Iterable[Run], threshold: float) -> History:
                 line.is_exact &= metric.name in exact
                 place = version.commit + f" {number}" * version.dirty
                 point = line.by_version.setdefault(place, Point(version, run.manifest.started))
-                point.samples.extend(result.values(metric.name))
+                sitting = run.manifest.interleaved or str(number)
+                point.by_sitting.setdefault(sitting, []).extend(result.values(metric.name))
     omissions = [
         f"left out of {wording.count(n, 'case')}: {cause}" for cause, n in omitted.items() if n
     ]

@@ -2,17 +2,41 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 import numpy as np
 import ruptures
 from scipy.ndimage import median_filter
+from scipy.sparse import dok_array
+from scipy.sparse.linalg import lsqr
 
 # A step must gain this many times the noise's variance, for each factor of e in the length.
 _PENALTY = 5
 # The median size of the difference between two draws from the standard normal distribution.
 _MEDIAN_DIFFERENCE = 0.954
+# The machine's own speed is taken to move between runs twice as far as a sample does within one.
+_DRIFT = 2.0
+
+
+def without_drift(points: Sequence[Mapping[str, Sequence[float]]]) -> list[float]:
+    """Each point's level, from its positive samples by the sitting in which they were taken.
+
+    Fits log(median) = level + the sitting's drift by least squares, with the drifts held near zero.
+    Two versions that took turns share a sitting, and so keep their ratio whatever the machine did.
+    """
+    names = dict.fromkeys(name for point in points for name in point)
+    column = {name: len(points) + place for place, name in enumerate(names)}
+    groups = [(i, name, each) for i, point in enumerate(points) for name, each in point.items()]
+    matrix = dok_array((len(groups) + len(names), len(points) + len(names)))
+    wanted = np.zeros(len(groups) + len(names))
+    for row, (index, name, samples) in enumerate(groups):
+        matrix[row, index] = matrix[row, column[name]] = weight = math.sqrt(len(samples))
+        wanted[row] = weight * math.log(median(samples))
+    for row, place in enumerate(column.values(), start=len(groups)):
+        matrix[row, place] = 1 / _DRIFT
+    levels = lsqr(matrix.tocsr(), wanted, atol=1e-10, btol=1e-10)[0][: len(points)]
+    return list(map(math.exp, levels))
 
 
 def _borders(signal: Sequence[float], errors: Sequence[float]) -> list[int]:
