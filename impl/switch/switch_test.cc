@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 #include <netinet/in.h>
 
+#include <array>
+
 #include "switch/lane.h"
 #include "switch/ledger.h"
 

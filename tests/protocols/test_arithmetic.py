@@ -13,7 +13,7 @@ def test_it_agrees_with_seal_and_times_both(party, bits):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [(["--degree", 1000], "power of two"), (["--bits", 61], "at most 60")]
+    ("options", "cause"), [(["--degree", 1000], "power of two"), (["--bits", 61], "from 2 to 60")]
 )
 def test_it_refuses_what_has_no_transform(reprise, options, cause):
     done = reprise("exec", "math.ntt", *options)

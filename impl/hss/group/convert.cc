@@ -45,7 +45,8 @@ Converted EarlierConverter::convert(const Integer& element, Range payload) const
 int64_t EarlierConverter::next_point(const Integer& element, int64_t from) const {
   const Group& group = *improved.group;
   const Integer here = group.multiply(element, group.generator_to(from));
-  return here << improved.pattern < group.prime() ? from : improved.next_point(element, from) + 1;
+  const bool starts_with_zeros = (here << improved.pattern) < group.prime();
+  return starts_with_zeros ? from : improved.next_point(element, from) + 1;
 }
 
 }  // namespace reprise::hss
