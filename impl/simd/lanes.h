@@ -115,7 +115,7 @@ template <class L>
 L repeat(ElementOf<L> value) {
   L all;
   instructions::fill(all, value);
-  return all;
+  return L{all};  // a copy: where it does not inline, GCC aligns a result to only 16 bytes
 }
 
 // From below 2 * bound to below bound, which is at most half of the element's range.
