@@ -19,7 +19,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
-from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
 
 from reprise_analysis import wording
@@ -274,7 +274,8 @@ def _tick(value: float, _position: int | None = None) -> str:
 
 def _log_ticks(axis: Axis, low: float, high: float, between: tuple[int, ...] = (1, 2, 5)) -> None:
     axis.set_major_locator(LogLocator(subs=between if high < 300 * low else (1,)))
-    axis.set_minor_formatter(NullFormatter())
+    # Unlabelled ticks would take a tenth of the time of drawing.
+    axis.set_minor_locator(NullLocator())
 
 
 def _scale_x(axes: Axes, chart: Chart) -> None:
@@ -293,7 +294,6 @@ def _scale_x(axes: Axes, chart: Chart) -> None:
         spread_out = all(b - a >= (xs[-1] - xs[0]) / 25 for a, b in itertools.pairwise(xs))
         if spread_out or (chart.plot.x.log and xs[-1] < 1000):
             axes.xaxis.set_major_locator(FixedLocator(xs))
-            axes.xaxis.set_minor_locator(FixedLocator([]))
     axes.xaxis.set_major_formatter(FuncFormatter(_tick))
 
 

@@ -30,7 +30,7 @@ def subtitle(run: Run) -> str:
 def headline_table(papers: list[PaperFindings], measured_papers: set[str]) -> Grid:
     columns = [
         Column("Paper"),
-        Column("Figures measured", numeric=True),
+        Column("Figures measured"),
         Column("Sizes", "carry over between machines"),
         Column("Speeds", "depend on the machine"),
         Column("Claims"),
