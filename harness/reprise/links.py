@@ -175,14 +175,17 @@ def probe(
 ) -> list[PairMeasurement]:
     """On one machine all pairs work alike, and the 120 of sixteen parties would take minutes."""
     task = program.find_task(PROBE_TASK)
-    can_sample = task is not None and any(each.name == "neighbours" for each in task.options)
-    neighbours = can_sample and parties > MOST_PARTIES_MEASURED_IN_FULL
+    offered = {each.name for each in task.options} if task else set()
+    neighbours = "neighbours" in offered and parties > MOST_PARTIES_MEASURED_IN_FULL
     settings: Options = {"parties": parties, "neighbours": neighbours}
+    among = parties
+    if neighbours and "among" in offered and not net.is_file:
+        settings["among"] = among = MOST_PARTIES_MEASURED_IN_FULL
     settings |= {"tls": "off"} if switch else {"net": net.name}
     command = [*program.command, PROBE_TASK, *arguments(settings)]
     cwd = str(program.cwd) if program.cwd else None
     launch = Launch(command, [PARTY_ROLE] * parties, cwd=cwd, switch=switch)
-    return pairs_of(run_once(launch, PROBE_TASK), parties, neighbours)
+    return pairs_of(run_once(launch, PROBE_TASK), among, neighbours)
 
 
 def pairs_of(outcome: Outcome, parties: int, neighbours: bool = False) -> list[PairMeasurement]:

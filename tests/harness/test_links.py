@@ -75,3 +75,9 @@ def test_a_link_is_probed_again_later_and_afterwards(tmp_path, monkeypatch, miss
     (link,) = (each for each in document(folder.path / "manifest.json")["links"] if each["cases"])
     assert (link["tries"], link["ok"], link["cases"]) == (tries, is_ok, [shaped])
     assert link["pairs_after"][0]["rtt_ms"] == (2.1 if is_ok else 2.0)
+
+
+def test_of_many_parties_on_one_link_three_pairs_are_measured():
+    pairs = links.probe(installed_party(), links.parse_net("2ms,100Mbit"), 9)
+    assert [pair.parties for pair in pairs] == [(0, 1), (1, 2), (2, 3)]
+    assert all(pair.rtt_ms >= 2 for pair in pairs)

@@ -1,5 +1,7 @@
 #include "task/program/probe_task.h"
 
+#include <algorithm>
+
 #include "net/probe.h"
 
 namespace reprise {
@@ -8,17 +10,21 @@ namespace {
 struct ProbeOptions : Options {
   size_t parties = party_count(2, net::kMostParties, "How many parties");
   bool neighbours = flag("neighbours", "Measure each party only with the next");
+  size_t among = integer("among", net::kMostParties, 2, net::kMostParties,
+                         "Measure only among the first so many parties");
 };
 
 class ProbeJob final : public Job {
  public:
-  explicit ProbeJob(const ProbeOptions& options) : neighbours_(options.neighbours) {}
+  explicit ProbeJob(const ProbeOptions& options)
+      : neighbours_(options.neighbours), among_(options.among) {}
 
   size_t memory_bytes(size_t /*id*/) const override { return kMiB; }
 
   void run(Session& session) override {
-    for (size_t from = 0; from < session.parties(); ++from) {
-      for (size_t to = from + 1; to < session.parties() && !(neighbours_ && to > from + 1); ++to) {
+    const size_t end = std::min(session.parties(), among_);
+    for (size_t from = 0; from < end; ++from) {
+      for (size_t to = from + 1; to < end && !(neighbours_ && to > from + 1); ++to) {
         session.timed("probe", [&] {
           if (session.id() == to) net::answer_probe(session.mesh(), from);
           if (session.id() == from) measure(session, to);
@@ -37,6 +43,7 @@ class ProbeJob final : public Job {
   }
 
   bool neighbours_;
+  size_t among_;
 };
 
 }  // namespace
