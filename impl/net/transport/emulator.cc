@@ -23,6 +23,24 @@ Descriptor make_signal() {
   return signal;
 }
 
+// A virtual machine wakes a sleeper late, by a good part of a LAN's delay. So this alarm is set
+// early by the least lateness of its last few rings. Whoever it wakes too soon just asks again.
+class Alarm {
+ public:
+  void wait(std::span<pollfd> events, Clock::time_point until) {
+    const Clock::time_point set_for = until - lateness_;
+    const bool sleeps = Clock::now() < set_for;
+    if (wait_for(events, set_for) || !sleeps) return;
+    lateness_ = std::min({Clock::now() - set_for, lateness_ + kRise, kMost});
+  }
+
+ private:
+  static constexpr Clock::duration kRise = std::chrono::microseconds(5);
+  static constexpr Clock::duration kMost = std::chrono::microseconds(100);
+
+  Clock::duration lateness_{};
+};
+
 void raise_signal(const Descriptor& signal) { eventfd_write(signal.get(), 1); }
 
 void clear_signal(const Descriptor& signal) {
@@ -123,6 +141,7 @@ bool Emulator::write_arrived(Line& line) const {
 void Emulator::deliver() {
   prctl(PR_SET_TIMERSLACK, 1);  // the default 50 microseconds are a fifth of a LAN's delay
   std::vector<pollfd> events;
+  Alarm alarm;
   for (;;) {
     clear_signal(work_signal_);
     events.assign({{work_signal_.get(), POLLIN, 0}});
@@ -139,7 +158,7 @@ void Emulator::deliver() {
     }
     if (stop_by_ && (idle || Clock::now() >= *stop_by_)) return;
     lock.unlock();
-    wait_for(events, wake_at);
+    alarm.wait(events, wake_at);
   }
 }
 
