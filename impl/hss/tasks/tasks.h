@@ -14,6 +14,7 @@ Task decode_task();
 // All of them together, the speeds, and the applications.
 Task formula_task();
 std::vector<Task> speed_tasks();
+Task bound_task();
 Task convert_task();
 Task curves_task();
 Task majority_task();
@@ -25,8 +26,8 @@ std::vector<Task> correlation_tasks();
 inline std::vector<Task> tasks() {
   return joined<Task>({{keygen_task(), encrypt_task(), eval_task(), decode_task(), formula_task()},
                        speed_tasks(),
-                       {convert_task(), curves_task(), majority_task(), file_system_task(),
-                        feed_task(), retrieval_task()},
+                       {bound_task(), convert_task(), curves_task(), majority_task(),
+                        file_system_task(), feed_task(), retrieval_task()},
                        correlation_tasks()});
 }
 

@@ -1,6 +1,7 @@
 #include "task/program/probe_task.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "net/probe.h"
 
@@ -36,8 +37,12 @@ class ProbeJob final : public Job {
   }
 
  private:
-  static void measure(Session& session, size_t to) {
+  void measure(Session& session, size_t to) {
     const net::Link link = net::measure_link(session.mesh(), to);
+    longest_trip_ = std::max(longest_trip_, link.round_trip_seconds);
+    least_bandwidth_ = std::min(least_bandwidth_, link.bits_per_second);
+    session.report("round_trip_seconds", longest_trip_);
+    session.report("bits_per_second", least_bandwidth_);
     session.report_row("links", {{"from", static_cast<double>(session.id())},
                                  {"to", static_cast<double>(to)},
                                  {"rtt_ms", link.round_trip_seconds * 1e3},
@@ -46,6 +51,8 @@ class ProbeJob final : public Job {
 
   bool neighbours_;
   size_t among_;
+  double longest_trip_ = 0;
+  double least_bandwidth_ = std::numeric_limits<double>::infinity();
 };
 
 }  // namespace
@@ -54,6 +61,8 @@ Task probe_task() {
   return {.name = "net.probe",
           .summary = "Measures the round trip and bandwidth of every pair, one idle pair at a time",
           .security = "Handles no secrets.",
+          .metrics = {{"round_trip_seconds", "s", Metric::Combine::kMax, "The longest of any pair"},
+                      {"bits_per_second", "bit/s", Metric::Combine::kMin, "The least of any pair"}},
           .make_job = job_of<ProbeJob, ProbeOptions>};
 }
 
