@@ -7,6 +7,7 @@ from reprise_analysis import wording
 from reprise_analysis.claims import Finding, decide
 from reprise_analysis.evidence import Evidence, Observed
 from reprise_analysis.models.paper import Figure, Paper
+from reprise_analysis.projections import best_source
 from reprise_analysis.verdicts import Judgement, is_same_work, judge
 
 
@@ -65,11 +66,16 @@ def _asides(figure: Figure, paper: Paper, evidence: Evidence) -> tuple[str, ...]
 
 
 def examine(paper: Paper, evidence: Evidence) -> PaperFindings:
-    sizes = {each.id: judge(each, evidence) for each in paper.figures if each.kind == "size"}
-    unlike = [size.figure for size in sizes.values() if size.verdict == "different"]
+    def judged(figure: Figure, unlike: Figure | None = None) -> Judgement:
+        return judge(best_source(figure, paper, evidence), evidence, unlike)
+
+    sizes = {each.id: judged(each) for each in paper.figures if each.kind == "size"}
+    unlike = [
+        each for each in paper.figures if each.id in sizes and sizes[each.id].verdict == "different"
+    ]
     judgements = []
     for figure in paper.figures:
         alike = (size for size in unlike if figure.kind == "speed" and is_same_work(size, figure))
-        judgement = sizes.get(figure.id) or judge(figure, evidence, next(alike, None))
+        judgement = sizes.get(figure.id) or judged(figure, next(alike, None))
         judgements.append(replace(judgement, asides=_asides(figure, paper, evidence)))
     return PaperFindings(paper, judgements, [decide(claim, evidence) for claim in paper.claims])

@@ -179,9 +179,15 @@ def _named(catalog: Catalog, name: str) -> list[Source]:
         if name == source.paper or fnmatchcase(source.name, name)
     ]
     figures = [figure for paper in catalog.papers for figure in paper.figures]
+    stand_ins = [
+        projection.stand_in(figure)
+        for paper in catalog.papers
+        for figure in paper.figures
+        if (projection := paper.projection_of(figure))
+    ]
     parts = [
         replace(catalog.experiments[figure.experiment], figures=(figure,))
-        for figure in figures
+        for figure in figures + stand_ins
         if fnmatchcase(figure.id, name) and figure.experiment in catalog.experiments
     ]
     if not whole and not parts:

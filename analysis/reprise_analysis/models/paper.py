@@ -158,6 +158,33 @@ class Aside(_Strict):
         return figure.model_copy(update=changes)
 
 
+class Projection(_Strict):
+    """Stands in for a glob of `figures` whose own cases are too long for a run, from smaller ones."""
+
+    figures: str
+    model: str = Field(min_length=1)
+    experiment: str
+    # These replace the figure's own values, whether it selects or pins them.
+    case: dict[str, Setting] = {}
+    metric: str | None = None
+    scale: Positive = 1.0
+
+    def applies_to(self, figure: Figure) -> bool:
+        return fnmatchcase(figure.id, self.figures)
+
+    def stand_in(self, figure: Figure) -> Figure:
+        changes = {
+            "experiment": self.experiment,
+            "case": figure.case | self.case,
+            "pins": {name: value for name, value in figure.pins.items() if name not in self.case},
+            "metric": self.metric or figure.metric,
+            "scale": figure.scale * self.scale,
+            "basis": "projected",
+            "model": self.model,
+        }
+        return figure.model_copy(update=changes)
+
+
 class Heading(_Strict):
     """A row or column of a table. Its `key` is a piece of the ids of its figures."""
 
@@ -332,6 +359,7 @@ class Paper(_Strict):
     figures: list[Figure] = []
     claims: list[Claim] = []
     asides: list[Aside] = []
+    projections: list[Projection] = []
     tables: list[Table] = []
     plots: list[Plot] = []
     baselines: list[Baseline] = []
@@ -356,6 +384,9 @@ class Paper(_Strict):
         for aside in self.asides:
             if not any(map(aside.applies_to, self.figures)):
                 raise ValueError(f"aside {aside.label!r}: no figure matches {aside.figures!r}")
+        for projection in self.projections:
+            if not self.matching(projection.figures):
+                raise ValueError(f"projections: no figure matches {projection.figures!r}")
         for plot in self.plots:
             if plot.bars and not self.matching(plot.bars):
                 raise ValueError(f"plot {plot.id}: no figure matches {plot.bars!r}")
@@ -378,6 +409,9 @@ class Paper(_Strict):
     def is_judged(self) -> bool:
         """An unpublished paper may have nothing to hold a run against."""
         return bool(self.figures or self.claims)
+
+    def projection_of(self, figure: Figure) -> Projection | None:
+        return next((each for each in self.projections if each.applies_to(figure)), None)
 
     def matching(self, glob: str) -> list[Figure]:
         return [figure for figure in self.figures if fnmatchcase(figure.id, glob)]
