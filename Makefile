@@ -1,5 +1,5 @@
-# make reproduce [PROFILE=smoke|quick|paper] [ONLY=araki,hss] [ON=local|netns|aws|INVENTORY]
-#                [OUT=DIR] [ARGS='--pack']
+# make reproduce [PROFILE=smoke|quick|reference|paper] [ONLY=araki,hss]
+#                [ON=local|netns|aws|INVENTORY] [OUT=DIR] [ARGS='--pack']
 #                   set up, run the experiments and write the report
 # make docker [PROFILE=...] [ONLY=...] [OUT=DIR] [DOCKER=podman]
 #                   the same in a container with no network

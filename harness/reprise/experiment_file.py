@@ -38,6 +38,8 @@ MAX_REPETITIONS = 100_000
 DEFAULT_REPETITIONS = 3
 # A paper's case that is expected to take this long runs once.
 LONG_SECONDS = {"quick": 3.0, "paper": 300.0}
+# Under `reference`, it gets as many of its repetitions as fit in this time, and at least one.
+ALLOWED_SECONDS = {"reference": 40.0}
 
 
 def _setting(value: object) -> bool | int | float | str:
@@ -204,6 +206,7 @@ class Design:
     skip: str | None
     durations: list[Duration]
     long_seconds: float
+    allowed_seconds: float
 
     def seconds_of(self, options: Options) -> float | None:
         matching = (
@@ -214,7 +217,12 @@ class Design:
         return next((each.seconds for each in matching), self.seconds)
 
     def repetitions_of(self, options: Options) -> int:
-        return 1 if (self.seconds_of(options) or 0) >= self.long_seconds else self.repetitions
+        seconds = self.seconds_of(options)
+        if seconds is None:
+            return self.repetitions
+        if seconds >= self.long_seconds:
+            return 1
+        return max(1, int(min(self.repetitions, self.allowed_seconds / seconds)))
 
 
 class ExperimentFile(_Layer):
@@ -282,7 +290,7 @@ class ExperimentFile(_Layer):
 
         # A paper's count would be too slow for `quick`. A user's count is what they asked for.
         usual = {"smoke": 1, "quick": DEFAULT_REPETITIONS if is_papers else None}.get(profile)
-        limits = LONG_SECONDS if is_papers and not layer.repetitions else {}
+        limited_by = profile if is_papers and not layer.repetitions else ""
         return Design(
             options=self.fixed | layer.fixed,
             points=[
@@ -295,7 +303,8 @@ class ExperimentFile(_Layer):
             timeout=layer.timeout or self.timeout,
             skip=layer.skip,
             durations=[] if profile == "smoke" else self.durations,
-            long_seconds=limits.get(profile, math.inf),
+            long_seconds=LONG_SECONDS.get(limited_by, math.inf),
+            allowed_seconds=ALLOWED_SECONDS.get(limited_by, math.inf),
         )
 
 

@@ -15,12 +15,37 @@ def plan(*names, **fields):
     return make_schedule(Request(list(map(str, names)), **fields), installed_party()).plan
 
 
-@pytest.mark.parametrize("profile", ["smoke", "quick", "paper"])
+@pytest.mark.parametrize("profile", ["smoke", "quick", "reference", "paper"])
 def test_every_experiment_has_cases_or_a_reason(profile):
     whole = plan(profile=profile)
     with_cases = {case.experiment for case in whole.cases}
     assert with_cases == {each.name for each in whole.experiments if not each.not_run}
     assert "araki.table2" in with_cases
+
+
+def test_the_reference_profile_is_estimated_at_under_two_hours_and_leaves_no_gap():
+    whole = plan(profile="reference")
+    on_two_cores = [case for case in whole.cases if case.threads <= 2]
+    assert sum(case.seconds * case.repetitions for case in on_two_cores) < 2 * 3600
+
+    def cases_of(measure):
+        return sum(
+            each.experiment == measure.experiment and each.has(measure.case) for each in whole.cases
+        )
+
+    for paper in whole.papers:
+        for figure in paper.figures:
+            projection = paper.projection_of(figure)
+            assert (cases_of(figure) or cases_of(projection.stand_in(figure))) == 1, figure.id
+        for comparison in paper.comparisons:
+            assert {cases_of(each) for row in comparison.measures for each in row} == {1}
+        for claim in paper.claims:
+            assert all(cases_of(each) for point in claim.points() for each in point), claim.id
+
+
+def test_a_figure_also_selects_its_projection():
+    (case,) = plan("gmpfhe.t3.n23040.p16.lan", profile="reference").cases
+    assert case.id == "gmpfhe.table3-projected[length=23040,parties=16,net=lan]"
 
 
 def test_names_select_papers_experiments_and_figures():
@@ -76,7 +101,7 @@ def test_the_forecast_learns_from_measured_repetitions():
     assert (forecast.repetitions_left(), forecast.seconds_left()) == (1, 30)
 
 
-@pytest.mark.parametrize(("profile", "short"), [("quick", 3), ("paper", 10)])
+@pytest.mark.parametrize(("profile", "short"), [("quick", 3), ("reference", 10), ("paper", 10)])
 def test_a_long_case_of_a_paper_runs_once(tmp_path, profile, short):
     text = "repetitions = 10\nseconds = 1\ndurations = [{ case = { batch = 2 }, seconds = 400 }]"
     file = load_experiment_file(experiment(tmp_path, TINY_AES + text))
@@ -84,3 +109,11 @@ def test_a_long_case_of_a_paper_runs_once(tmp_path, profile, short):
     assert [design.seconds_of({"batch": batch}) for batch in (1, 2)] == [1, 400]
     assert [design.repetitions_of({"batch": batch}) for batch in (1, 2)] == [short, 1]
     assert file.design(profile, is_papers=False).repetitions_of({"batch": 2}) == 10
+
+
+@pytest.mark.parametrize(("seconds", "repetitions"), [(1e-320, 10), (4, 10), (13, 3), (21, 1)])
+def test_the_reference_profile_repeats_a_case_as_often_as_fits(tmp_path, seconds, repetitions):
+    file = load_experiment_file(
+        experiment(tmp_path, f"{TINY_AES}repetitions = 10\nseconds = {seconds}")
+    )
+    assert file.design("reference", is_papers=True).repetitions_of({}) == repetitions

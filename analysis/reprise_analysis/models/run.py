@@ -38,7 +38,7 @@ MAX_BYTES = 256 << 20
 # For a case whose experiment gives no estimate.
 _GUESSED_SECONDS = 1.0
 
-Profile = Literal["smoke", "quick", "paper"]
+Profile = Literal["smoke", "quick", "reference", "paper"]
 Model = TypeVar("Model", bound=BaseModel)
 
 
