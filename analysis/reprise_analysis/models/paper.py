@@ -159,7 +159,7 @@ class Aside(_Strict):
 
 
 class Projection(_Strict):
-    """Stands in for a glob of `figures` whose own cases are too long for a run, from smaller ones."""
+    """Smaller cases that stand in for a glob of `figures`, where their own did not run."""
 
     figures: str
     model: str = Field(min_length=1)
