@@ -85,7 +85,7 @@ class InferenceJob final : public Job {
                    (64 + 4 * packing.diagonals() + 8 * packing.image_vectors()) * polynomial;
     if (id == kImageOwner) {
       const size_t kept = std::min(images_.pixels.size(), kMostKeptCiphertexts);
-      bytes += images_.memory_bytes + (parties_ + kept / 2) * polynomial;
+      bytes += images_.memory_bytes + (4 * parties_ + kept / 2) * polynomial;
     }
     // A second key set and the evaluator's work, to measure the error.
     if (id == kModelOwner && own_model_) bytes += 2 * keys + 64 * polynomial + 32 * kMiB;
