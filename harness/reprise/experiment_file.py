@@ -38,7 +38,8 @@ MAX_REPETITIONS = 100_000
 DEFAULT_REPETITIONS = 3
 # A paper's case that is expected to take this long runs once.
 LONG_SECONDS = {"quick": 3.0, "paper": 300.0}
-# Under `reference`, it gets as many of its repetitions as fit in this time, and at least one.
+# Under `reference`, it gets up to three repetitions that fit in this time, and at least one.
+# It gets more than three only if they fit in half the time.
 ALLOWED_SECONDS = {"reference": 40.0}
 
 
@@ -222,7 +223,8 @@ class Design:
             return self.repetitions
         if seconds >= self.long_seconds:
             return 1
-        return max(1, int(min(self.repetitions, self.allowed_seconds / seconds)))
+        fitting = self.allowed_seconds / seconds
+        return int(min(self.repetitions, max(1, min(fitting, DEFAULT_REPETITIONS), fitting / 2)))
 
 
 class ExperimentFile(_Layer):

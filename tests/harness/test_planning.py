@@ -111,7 +111,9 @@ def test_a_long_case_of_a_paper_runs_once(tmp_path, profile, short):
     assert file.design(profile, is_papers=False).repetitions_of({"batch": 2}) == 10
 
 
-@pytest.mark.parametrize(("seconds", "repetitions"), [(1e-320, 10), (4, 10), (13, 3), (21, 1)])
+@pytest.mark.parametrize(
+    ("seconds", "repetitions"), [(1e-320, 10), (4, 5), (13, 3), (20, 2), (21, 1)]
+)
 def test_the_reference_profile_repeats_a_case_as_often_as_fits(tmp_path, seconds, repetitions):
     file = load_experiment_file(
         experiment(tmp_path, f"{TINY_AES}repetitions = 10\nseconds = {seconds}")
