@@ -13,7 +13,8 @@
 # make setup        system packages, .venv and reprise-party; leaves .venv/bin/reprise
 # make lint         ruff, mypy, vermin, ansible-lint, clang-format and clang-tidy
 # make fuzz [TARGET=bristol] [SECONDS=600]
-#                   run libFuzzer on each parser
+#                   run libFuzzer on each parser, and on each paper's messages
+# make figures      rewrite the figures of the README and the manual from results/
 # make format       rewrite the sources as the formatters want them
 # make lock         update requirements/*.txt from pyproject.toml; needs uv
 # make clean        remove .venv and build/; results/ stays
@@ -57,7 +58,7 @@ SELECTION = $(strip $(foreach name,$(subst $(comma), ,$(ONLY)),$(call quote,$(na
 configure = test -f build/$1/build.ninja || cmake -S . -B build/$1 -G Ninja $2
 
 .PHONY: help reproduce docker check test test-all test-infra baseline gate fuzz setup format lock \
-	clean lint lint-python lint-ansible lint-format lint-cxx lint-alone test-cxx test-python \
+	figures clean lint lint-python lint-ansible lint-format lint-cxx lint-alone test-cxx test-python \
 	test-sanitize test-sanitize-all test-aarch64 test-large packages test-packages gate-packages \
 	infra-packages program test-build test-start sanitize-build
 ifndef SIDE_BY_SIDE
@@ -227,17 +228,31 @@ gate-packages:
 gate: setup gate-packages
 	$(BASELINE)
 
+.venv/fuzz-installed: requirements/fuzz.txt .venv/run-installed
+	$(PIP) --require-hashes -r $<
+	@touch $@
+
+# The targets of tests/fuzz/parsers.py. Any other is one of impl/fuzz.
+PYTHON_FUZZERS := experiments papers links settings output
+
 fuzz: SECONDS = 600
 fuzz: TARGET = all
-fuzz: test-packages .venv/checkout
+fuzz: test-packages .venv/fuzz-installed
 	@$(PACKAGES) fuzz
 	@export CC=clang CXX=clang++; $(call configure,fuzz,-DREPRISE_SANITIZE=ON -DREPRISE_FUZZ=ON)
-	FUZZ_SECONDS=$(SECONDS) cmake --build build/fuzz --target run-fuzz-$(TARGET)
+	$(if $(filter $(TARGET),$(PYTHON_FUZZERS)),,\
+		FUZZ_SECONDS=$(SECONDS) cmake --build build/fuzz --target run-fuzz-$(TARGET))
+	cd build/fuzz && for name in $(filter $(TARGET:all=%),$(PYTHON_FUZZERS)); do \
+		../../$(BIN)/python ../../tests/fuzz/parsers.py $$name -max_total_time=$(SECONDS) \
+			-timeout=30 -verbosity=0 -print_final_stats=1 || exit; done
 
 # Upkeep
 
 baseline: setup gate-packages
 	$(BASELINE) --update
+
+figures: .venv/run-installed
+	$(BIN)/python scripts/headlines.py
 
 format: .venv/test-installed
 	$(BIN)/ruff check --quiet --fix-only
@@ -248,6 +263,7 @@ lock:
 	$(LOCK) $(PROJECT) --extra test -o requirements/test.txt
 	$(LOCK) $(PROJECT) --constraint requirements/test.txt -o requirements/run.txt
 	$(LOCK) requirements/moto.in -o requirements/moto.txt
+	$(LOCK) requirements/fuzz.in -o requirements/fuzz.txt
 
 clean:
 	rm -rf .venv build

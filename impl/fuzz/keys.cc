@@ -8,6 +8,7 @@
 #include "hss/rms/program_text.h"
 #include "hss/tasks/files.h"
 #include "hss/tasks/lattice/files.h"
+#include "hss/tasks/spent_pads.h"
 #include "kdc/tasks/database_files.h"
 #include "threshold/tasks/key_folder.h"
 
@@ -22,6 +23,8 @@ constexpr size_t kLengthAt = 88;
 constexpr size_t kPayloadHashAt = 96;
 constexpr size_t kHeaderHashAt = 128;
 constexpr size_t kPayloadAt = 160;
+
+constexpr gmpfhe::bgv::ChainParameters kGhsSample = {257, 12, 2, gmpfhe::bgv::Secret::kSparse};
 
 std::string resealed(Bytes input) {
   std::string file(input.begin(), input.end());
@@ -40,9 +43,27 @@ fs::path make_folder() {
   fs::path folder = "key-files";
   fs::remove_all(folder);
   fs::create_directory(folder);
-  for (const char* name : {"party-0.share", hss::kPublicKeyName, hss::kSecretKeyName})
+  for (const char* name :
+       {"party-0.share", "party-0.spent", hss::kPublicKeyName, hss::kSecretKeyName})
     fs::create_symlink(file_of({}), folder / name);
   return folder;
+}
+
+// A GHS public key is read only beside a sound share.
+fs::path make_ghs_folder() {
+  fs::path folder = "ghs-key-files";
+  fs::remove_all(folder);
+  fs::create_directory(folder);
+  fs::create_symlink(REPRISE_SAMPLES "/ghs-v1/party-0.share", folder / "party-0.share");
+  fs::create_symlink(file_of({}), folder / "public.key");
+  return folder;
+}
+
+void read_ghs_keys(const fs::path& folder) {
+  using namespace gmpfhe;
+  static const ghs::KeyPlan kPlan = {std::make_unique<bgv::Chain>(kGhsSample, select_isa()), {}};
+  bgv::PublicKeys keys(*kPlan.chain);
+  ghs::KeyFolder(folder, kPlan, 0, 2, false).read(keys);
 }
 
 }  // namespace
@@ -73,6 +94,12 @@ void parse(Bytes input) {
   attempt([&] { lattice::read_ciphertexts(file, kStored.key_set, kStored.key.parameters, kPlan); });
   attempt([&] { lattice::ShareFile::read(file, kPlan.program); });
   attempt([] { gmpfhe::ghs::options_of_keys({{"keys", kFolder.string()}}); });
+
+  static const fs::path kGhsFolder = make_ghs_folder();
+  attempt([] { read_ghs_keys(kFolder); });
+  attempt([] { read_ghs_keys(kGhsFolder); });
+  static const auto kPadded = hss::read_evaluation_key(REPRISE_SAMPLES "/hss-pads-v1", 0);
+  attempt([] { hss::check_unspent(kFolder, kPadded, {0, true}, 1); });
 }
 
 }  // namespace reprise::fuzz

@@ -21,6 +21,15 @@ Cost& Cost::operator+=(const Cost& other) {
 
 Session::Session(net::Setup setup, Isa isa)
     : parties_(setup.parties), network_(net::connect(std::move(setup))) {
+  seed_generators(isa);
+}
+
+Session::Session(net::Network network, size_t parties, Isa isa)
+    : parties_(parties), network_(std::move(network)) {
+  seed_generators(isa);
+}
+
+void Session::seed_generators(Isa isa) {
   while (generators_.size() < network_.lanes.size()) generators_.push_back(Prg::from_system(isa));
   expose("generator", generators_.front());
 }

@@ -39,6 +39,8 @@ class Session {
  public:
   // Connects.
   Session(net::Setup setup, Isa isa);
+  // On connections that are made already.
+  Session(net::Network network, size_t parties, Isa isa);
 
   size_t id() const { return network_.lanes.front().id(); }
   size_t parties() const { return parties_; }
@@ -74,6 +76,7 @@ class Session {
   Record finish();
 
  private:
+  void seed_generators(Isa isa);
   void run_segment(const std::string& phase, bool timed, const std::function<void()>& work);
   void synchronize();
   Cost spent_so_far() const;
