@@ -4,12 +4,12 @@ from pathlib import Path
 from reprise.rationing import Rationing
 from reprise_analysis.models.run import Repetition, load_run
 
-REFERENCE = Path(__file__).parents[2] / "results/reference"
+SAMPLE = Path(__file__).parents[1] / "samples/reference-v1"
 DECRYPT = "threshold.elgamal-decrypt[parties={},bits=10,count={}]"
 
 
 def unstarted(seconds):
-    run = replace(load_run(REFERENCE), repetitions=[])
+    run = replace(load_run(SAMPLE), repetitions=[])
     run.plan.cases = [
         case.model_copy(update={"seconds": seconds[case.id], "repetitions": 4})
         for case in run.plan.cases

@@ -25,6 +25,17 @@ def test_a_version_1_run_is_reported_without_a_party(reprise, stored):
     assert figure["basis"] == "measured"
 
 
+def test_the_first_releases_reference_run_gives_the_values_that_it_gave_then(reprise, tmp_path):
+    """The sample is eight of that run's cases, with the figures that the release made of them."""
+    folder = shutil.copytree(SAMPLES / "reference-v1", tmp_path / "run")
+    then = {row["id"]: float(row["measured"]) for row in rows(folder / "figures.csv")}
+    (folder / "figures.csv").unlink()
+    assert reprise("report", folder, env={"REPRISE_PARTY": "absent"}).returncode == 0
+    now = [row for row in rows(folder / "figures.csv") if row["measured"]]
+    assert len(then) == 6
+    assert {row["id"]: float(row["measured"]) for row in now} == pytest.approx(then)
+
+
 def test_a_torn_last_line_is_left_out(reprise, stored):
     records = stored / "records.jsonl"
     records.write_bytes(records.read_bytes()[:-50])
