@@ -6,6 +6,7 @@ import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import reprise as library
 from reprise_analysis.evidence import Evidence
 from reprise_analysis.findings import examine
 from reprise_analysis.models.run import load_run
@@ -25,12 +26,39 @@ def test_the_report_is_rebuilt_from_the_records_alone(reprise, tmp_path):
         return [(row["id"], row["basis"], row["verdict"]) for row in rows(folder / "figures.csv")]
 
     assert verdicts(tmp_path) == verdicts(REFERENCE)
-    assert sum(basis == "measured" for _, basis, _ in verdicts(tmp_path)) >= 160
 
 
-def test_the_readme_quotes_the_run():
+def test_the_run_is_finished_and_from_one_clean_commit():
+    run = load_run(REFERENCE)
+    assert (run.plan.profile, run.plan.names, run.plan.overrides) == ("reference", [], {})
+    assert (len(run.manifest.hosts), run.manifest.dirty) == (1, False)
+    assert all(link.ok for link in run.manifest.links)
+    assert all(
+        len(run.samples(case)) == case.repetitions for case in run.plan.cases if not case.skipped
+    )
+
+
+def test_the_run_covers_the_papers():
+    run = library.load(REFERENCE)
+    bases = run.figures["basis"].value_counts()
+    assert bases["measured"] >= 160
+    assert bases["measured"] + bases["projected"] >= 185
+    assert run.figures["ci_low"].count() >= 120
+    assert (run.claims["status"] == "undecided").sum() <= 6
+
+
+def test_no_size_is_called_better():
+    run = load_run(REFERENCE)
+    results = [each for paper in run.plan.papers for each in examine(paper, Evidence(run)).figures]
+    verdicts = {each.verdict for each in results if each.figure.kind == "size"}
+    assert "match" in verdicts
+    assert "better" not in verdicts
+
+
+def test_the_readme_and_the_manual_quote_the_run():
     script = runpy.run_path(str(ROOT / "scripts/headlines.py"))
-    assert script["table"]() in (ROOT / "README.md").read_text()
+    for page in script["PAGES"]:
+        assert script["fresh"](page) == page.read_text(), f"{page.name} is stale: make figures"
 
 
 def test_the_findings_name_every_figure_that_is_worse_or_different():

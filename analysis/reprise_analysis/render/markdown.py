@@ -64,6 +64,10 @@ def _paragraphs(block: Block) -> list[str]:
             return [f"<details><summary>{summary}</summary>", *inner, "</details>"]
 
 
+def markdown_of(block: Block) -> str:
+    return "\n\n".join(filter(None, _paragraphs(block)))
+
+
 def markdown_page(document: Document) -> str:
     paragraphs = [f"# {escape(document.title)}", escape(document.subtitle)]
     paragraphs += [text for block in document.opening for text in _paragraphs(block)]

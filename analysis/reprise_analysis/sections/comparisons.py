@@ -12,6 +12,8 @@ from reprise_analysis.units import is_rate, is_time
 
 Seen = Observed | Absent
 
+INTERVALS = "Means with their 95% confidence intervals."
+
 
 def _observe(measure: Measure, evidence: Evidence) -> Seen:
     """Only the very case that was named: one that --set or --net replaced would be mislabelled."""
@@ -124,7 +126,7 @@ def comparison_grid(paper: Paper, comparison: Comparison, evidence: Evidence) ->
         common.append(f"run with {wording.settings(overrides)}")
 
     base = cells[labels.index(comparison.baseline)] if comparison.baseline in labels else None
-    caption = [comparison.caption, "Means with their 95% confidence intervals."]
+    caption = [comparison.caption, INTERVALS]
     caption += [f"A ratio is the row's value over that of {comparison.baseline}."] * bool(base)
     caption += [f"For all: {wording.sentence('; '.join(common))}"] * bool(common)
     parts = ("Value", "Ratio") if base else ()
