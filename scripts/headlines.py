@@ -1,7 +1,7 @@
 """Rewrites the figures of the README and the manual from the committed runs: `make figures`.
 
-A page marks each place with a line `<!-- from RUN: WHAT -->`, and ends it with `<!-- end -->`. RUN is
-a folder of results/. WHAT is `machine`, `headlines`, or a comparison such as `araki.floor`.
+A page marks each place with a line `<!-- from RUN: WHAT -->`, and ends it with `<!-- end -->`.
+RUN is a folder of results/. WHAT is `machine`, `headlines`, or a comparison such as `araki.floor`.
 """
 
 import re

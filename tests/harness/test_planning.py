@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from reprise import machine
@@ -41,6 +43,15 @@ def test_the_reference_profile_is_estimated_at_under_two_hours_and_leaves_no_gap
             assert {cases_of(each) for row in comparison.measures for each in row} == {1}
         for claim in paper.claims:
             assert all(cases_of(each) for point in claim.points() for each in point), claim.id
+
+
+def test_each_target_of_the_harness_has_its_cases():
+    whole = plan(Path(__file__).parents[2] / "benchmarks")
+    (targets,) = whole.papers
+    measures = [each for claim in targets.claims for point in claim.points() for each in point]
+    assert measures
+    for measure in measures:
+        assert any(c.experiment == measure.experiment and c.has(measure.case) for c in whole.cases)
 
 
 def test_a_figure_also_selects_its_projection():
