@@ -74,7 +74,8 @@ def comparison(evidence: Evidence, name: str) -> str:
             if f"{paper.name}.{each.id}" == name:
                 grid = comparison_grid(paper, each, evidence)
                 # The page says that once, for all its tables.
-                return markdown_of(replace(grid, caption=grid.caption.replace(INTERVALS, "")))
+                caption = " ".join(grid.caption.replace(INTERVALS, "").split())
+                return markdown_of(replace(grid, caption=caption))
     sys.exit(f"the run has no comparison {name}")
 
 
