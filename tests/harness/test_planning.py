@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,12 @@ def plan(*names, **fields):
     return make_schedule(Request(list(map(str, names)), **fields), installed_party()).plan
 
 
+def count_cases(whole, measure):
+    return sum(
+        each.experiment == measure.experiment and each.has(measure.case) for each in whole.cases
+    )
+
+
 @pytest.mark.parametrize("profile", ["smoke", "quick", "reference", "paper"])
 def test_every_experiment_has_cases_or_a_reason(profile):
     whole = plan(profile=profile)
@@ -30,11 +37,7 @@ def test_the_reference_profile_is_estimated_at_under_two_hours_and_leaves_no_gap
     on_two_cores = [case for case in whole.cases if case.threads <= 2]
     assert sum(case.seconds * case.repetitions for case in on_two_cores) < 2 * 3600
 
-    def cases_of(measure):
-        return sum(
-            each.experiment == measure.experiment and each.has(measure.case) for each in whole.cases
-        )
-
+    cases_of = partial(count_cases, whole)
     for paper in whole.papers:
         for figure in paper.figures:
             projection = paper.projection_of(figure)
@@ -51,7 +54,7 @@ def test_each_target_of_the_harness_has_its_cases():
     measures = [each for claim in targets.claims for point in claim.points() for each in point]
     assert measures
     for measure in measures:
-        assert any(c.experiment == measure.experiment and c.has(measure.case) for c in whole.cases)
+        assert count_cases(whole, measure)
 
 
 def test_a_figure_also_selects_its_projection():
