@@ -2,7 +2,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <ranges>
+#include <sstream>
 
 #include "araki/rings.h"
 #include "araki/tasks/segments.h"
@@ -51,9 +51,9 @@ Descriptor lock_folder(const fs::path& folder) {
 
 std::vector<std::string> names_to_remove(const EnrollOptions& options, const std::string& realm) {
   std::vector<std::string> names;
-  if (!options.remove) return names;
-  for (const auto part : std::views::split(*options.remove, ',')) {
-    const std::string_view name = without_realm({part.begin(), part.end()}, realm);
+  std::istringstream list(options.remove.value_or(""));
+  for (std::string part; std::getline(list, part, ',');) {
+    const std::string_view name = without_realm(part, realm);
     if (!is_plain_name(name)) fail(Fault::kUsage, "--remove needs names, parted by commas");
     if (name == "krbtgt/" + realm) fail(Fault::kUsage, "--remove cannot take the krbtgt key");
     names.emplace_back(name);

@@ -287,18 +287,21 @@ void NttKernel<Word>::inverse(Word* words) const {
   with_arithmetic([&](auto arithmetic) { Walk(arithmetic, inverse_, words, size_).up(); });
 }
 
+// Clang 14 instantiates these two even where the constraint fails, hence each `if`.
 template <class Word>
 void NttKernel<Word>::forward(uint64_t* words) const
   requires(sizeof(Word) == 4)
 {
-  on_halves(isa_, words, size_, [this](uint32_t* halves) { forward(halves); });
+  if constexpr (sizeof(Word) == 4)
+    on_halves(isa_, words, size_, [this](Word* halves) { forward(halves); });
 }
 
 template <class Word>
 void NttKernel<Word>::inverse(uint64_t* words) const
   requires(sizeof(Word) == 4)
 {
-  on_halves(isa_, words, size_, [this](uint32_t* halves) { inverse(halves); });
+  if constexpr (sizeof(Word) == 4)
+    on_halves(isa_, words, size_, [this](Word* halves) { inverse(halves); });
 }
 
 template class NttKernel<uint32_t>;
