@@ -55,13 +55,16 @@ struct SeededRole {
   explicit SeededRole(size_t id) : stream(Seed{static_cast<uint8_t>(id)}, select_isa()) {
     adversary.at<MutableBytes>("system randomness",
                                [this](MutableBytes& out) { stream.fill(out); });
+    adversary.at<Prg>("generator", [this](Prg& generator) { generator = stream.fork(); });
   }
 
   Prg stream;
   testing::Adversary adversary;
 };
 
-inline void play(const Command& command, Job& job, net::Network network) {
+inline void play(const Command& command, SeededRole& role, Job& job, net::Network network) {
+  // Only the recording has a handshake, which draws from the stream.
+  role.stream = Prg(Seed{static_cast<uint8_t>(network.lanes.front().id()), 1}, select_isa());
   Session session(std::move(network), party_count(command.task, command.values), select_isa());
   job.run(session);
   session.finish();
@@ -89,13 +92,13 @@ inline std::vector<Heard> record(const Command& command) {
       for (const auto& [to, message] : round.outgoing)
         heard[to].messages.at(id).emplace_back(message.begin(), message.end());
     });
-    play(command, *job, std::move(network));
+    play(command, role, *job, std::move(network));
   }));
   return heard;
 }
 
 inline void replay(const Command& command, size_t id, const Heard& heard) {
-  const SeededRole role(id);
+  SeededRole role(id);
   const std::unique_ptr<Job> job = command.task.make_job(command.values);
   net::Network network{{}, job->load(id)};
   network.terms.insert(heard.announced.begin(), heard.announced.end());
@@ -103,7 +106,7 @@ inline void replay(const Command& command, size_t id, const Heard& heard) {
       id, std::vector<std::string>(heard.messages.size() + 1, "a peer"), Seconds(1));
   for (const auto& [from, messages] : heard.messages)
     mesh.attach(from, std::make_unique<Playback>(messages));
-  play(command, *job, std::move(network));
+  play(command, role, *job, std::move(network));
 }
 
 }  // namespace reprise::fuzz

@@ -96,9 +96,11 @@ uint64_t Ntt<Word>::point(size_t index) const {
 template <class Word>
 void Ntt<Word>::forward(std::span<Word> words) const {
   require_size(words.size(), size_);
-  if (small_kernel_) return small_kernel_->forward(words.data());
   if constexpr (sizeof(Word) == 8) {
+    if (small_kernel_) return small_kernel_->forward_wide(words.data());
     if (kernel_) return kernel_->forward(words.data());
+  } else {
+    if (small_kernel_) return small_kernel_->forward(words.data());
   }
   for (size_t node = 1; node < size_; ++node) {
     for_each_pair(words, node, [&](Word& x, Word& y) {
@@ -113,9 +115,11 @@ void Ntt<Word>::forward(std::span<Word> words) const {
 template <class Word>
 void Ntt<Word>::inverse(std::span<Word> words) const {
   require_size(words.size(), size_);
-  if (small_kernel_) return small_kernel_->inverse(words.data());
   if constexpr (sizeof(Word) == 8) {
+    if (small_kernel_) return small_kernel_->inverse_wide(words.data());
     if (kernel_) return kernel_->inverse(words.data());
+  } else {
+    if (small_kernel_) return small_kernel_->inverse(words.data());
   }
   for (size_t node = size_ - 1; node > 0; --node) {
     for_each_pair(words, node, [&](Word& x, Word& y) {

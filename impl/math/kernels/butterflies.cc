@@ -287,21 +287,22 @@ void NttKernel<Word>::inverse(Word* words) const {
   with_arithmetic([&](auto arithmetic) { Walk(arithmetic, inverse_, words, size_).up(); });
 }
 
-// Clang 14 instantiates these two even where the constraint fails, hence each `if`.
 template <class Word>
-void NttKernel<Word>::forward(uint64_t* words) const
-  requires(sizeof(Word) == 4)
-{
-  if constexpr (sizeof(Word) == 4)
-    on_halves(isa_, words, size_, [this](Word* halves) { forward(halves); });
+void NttKernel<Word>::forward_wide(uint64_t* words) const {
+  if constexpr (sizeof(Word) == 8) {
+    forward(words);
+  } else {
+    on_halves(isa_, words, size_, [this](uint32_t* halves) { forward(halves); });
+  }
 }
 
 template <class Word>
-void NttKernel<Word>::inverse(uint64_t* words) const
-  requires(sizeof(Word) == 4)
-{
-  if constexpr (sizeof(Word) == 4)
-    on_halves(isa_, words, size_, [this](Word* halves) { inverse(halves); });
+void NttKernel<Word>::inverse_wide(uint64_t* words) const {
+  if constexpr (sizeof(Word) == 8) {
+    inverse(words);
+  } else {
+    on_halves(isa_, words, size_, [this](uint32_t* halves) { inverse(halves); });
+  }
 }
 
 template class NttKernel<uint32_t>;

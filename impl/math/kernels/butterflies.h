@@ -29,12 +29,9 @@ class NttKernel {
   void forward(Word* words) const;
   void inverse(Word* words) const;
 
-  // The same on words of 64 bits, for a kernel on 32: it packs them into their first half, and
-  // back.
-  void forward(uint64_t* words) const
-    requires(sizeof(Word) == 4);
-  void inverse(uint64_t* words) const
-    requires(sizeof(Word) == 4);
+  // The same on words of 64 bits. A kernel on 32 packs them into their first half, and back.
+  void forward_wide(uint64_t* words) const;
+  void inverse_wide(uint64_t* words) const;
 
  private:
   bool uses_reals() const;
