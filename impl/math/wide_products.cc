@@ -91,9 +91,9 @@ struct Avx2Unit {
 
   // Karatsuba. A limb grows by a bit at each level, and the multiplier has four to spare.
   template <size_t N>
-  [[gnu::noinline, gnu::flatten, gnu::target("avx2")]] static void multiply(const V* a, const V* b,
-                                                                            V* sums,
-                                                                            Upcoming& upcoming) {
+  [[gnu::noinline, REPRISE_FLATTEN, gnu::target("avx2")]] static void multiply(const V* a,
+                                                                               const V* b, V* sums,
+                                                                               Upcoming& upcoming) {
     if constexpr (N == kPiece) {
       schoolbook<Avx2Unit, N, N / 2>(a, b, sums, upcoming);
     } else {
@@ -230,15 +230,15 @@ class Residues {
 };
 
 template <size_t Bits>
-[[gnu::flatten, gnu::target("avx2")]] void multiply_avx2(PseudoMersenne prime, Factors factors,
-                                                         uint64_t* out) {
+[[REPRISE_FLATTEN, gnu::target("avx2")]] void multiply_avx2(PseudoMersenne prime, Factors factors,
+                                                            uint64_t* out) {
   Residues<Avx2Unit, Bits>::product(prime.gamma, factors, out);
 }
 
 template <size_t Bits>
-[[gnu::flatten, gnu::target("avx512f,avx512ifma")]] void multiply_ifma(PseudoMersenne prime,
-                                                                       Factors factors,
-                                                                       uint64_t* out) {
+[[REPRISE_FLATTEN, gnu::target("avx512f,avx512ifma")]] void multiply_ifma(PseudoMersenne prime,
+                                                                          Factors factors,
+                                                                          uint64_t* out) {
   Residues<IfmaUnit, Bits>::product(prime.gamma, factors, out);
 }
 

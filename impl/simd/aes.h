@@ -69,17 +69,17 @@ struct Vaes512 {
 };
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx2,aes")]] void run_aes_ni(Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx2,aes")]] void run_aes_ni(Kernel& kernel) {
   kernel.template operator()<AesNi>();
 }
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx2,vaes")]] void run_vaes_256(Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx2,vaes")]] void run_vaes_256(Kernel& kernel) {
   kernel.template operator()<Vaes256>();
 }
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx512f,vaes")]] void run_vaes_512(Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx512f,vaes")]] void run_vaes_512(Kernel& kernel) {
   kernel.template operator()<Vaes512>();
 }
 #endif

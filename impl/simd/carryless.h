@@ -64,18 +64,18 @@ struct Pclmul512 {
 };
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx2,pclmul")]] void run_128(Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx2,pclmul")]] void run_128(Kernel& kernel) {
   kernel.template operator()<Pclmul>();
 }
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx2,pclmul,vpclmulqdq")]] void run_256(Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx2,pclmul,vpclmulqdq")]] void run_256(Kernel& kernel) {
   kernel.template operator()<Pclmul256>();
 }
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx512f,avx512bw,avx512dq,avx512vl,pclmul,vpclmulqdq")]] void run_512(
-    Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx512f,avx512bw,avx512dq,avx512vl,pclmul,vpclmulqdq")]] void
+run_512(Kernel& kernel) {
   kernel.template operator()<Pclmul512>();
 }
 #endif

@@ -12,6 +12,15 @@
 
 #include "simd/tiers.h"
 
+// Clang would flatten only one level. The calls below it would then return vectors in other
+// registers than their inlined caller expects. Its own inliner sees that danger, and may leave a
+// kernel slow, but right.
+#ifdef __clang__
+#define REPRISE_FLATTEN
+#else
+#define REPRISE_FLATTEN gnu::flatten
+#endif
+
 namespace reprise::simd {
 
 template <size_t Size>
@@ -49,18 +58,18 @@ struct Vector {
 };
 
 template <class Kernel>
-[[gnu::flatten]] void run_portable(Kernel& kernel) {
+[[REPRISE_FLATTEN]] void run_portable(Kernel& kernel) {
   kernel.template operator()<Vector<16>>();
 }
 
 #ifdef __x86_64__
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx2,fma")]] void run_avx2(Kernel& kernel) {
+[[REPRISE_FLATTEN, gnu::target("avx2,fma")]] void run_avx2(Kernel& kernel) {
   kernel.template operator()<Vector<32>>();
 }
 
 template <class Kernel>
-[[gnu::flatten, gnu::target("avx512f,avx512bw,avx512dq,avx512vl")]] void run_avx512(
+[[REPRISE_FLATTEN, gnu::target("avx512f,avx512bw,avx512dq,avx512vl")]] void run_avx512(
     Kernel& kernel) {
   kernel.template operator()<Vector<64>>();
 }
