@@ -27,6 +27,7 @@ endif()
 
 # No -march: kernels are chosen at run time. Their vectors never cross an ABI boundary.
 add_compile_options(-Wall -Wextra -Wno-psabi)
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-pragmas>) # GCC's hints for loops
 if(REPRISE_SANITIZE)
   # -O1 takes over twice as long to compile.
   add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
