@@ -53,6 +53,7 @@ TESTS_OF = {
     "cmake/*": "library protocols/test_layout.py setup",
     "docs/protocols/*": "protocols/test_layout.py setup/test_manual.py",
     "*.md": "analysis/test_reference.py harness/test_example.py setup/test_manual.py",
+    "results/peers/*": "analysis/test_reference.py",
     "results/reference/*": "analysis/test_reference.py",
     "scripts/headlines.py": "analysis/test_reference.py",
     "scripts/import_krbtgt.py": "kdc",

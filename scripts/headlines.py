@@ -6,7 +6,6 @@ RUN is a folder of results/. WHAT is `machine`, `headlines`, or a comparison suc
 
 import re
 import sys
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from reprise_analysis.evidence import Evidence
 from reprise_analysis.findings import examine
 from reprise_analysis.models.run import load_run
 from reprise_analysis.render.markdown import markdown_of
-from reprise_analysis.sections.comparisons import INTERVALS, comparison_grid
+from reprise_analysis.sections.comparisons import comparison_grid
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", ROOT / "docs/performance.md"]
@@ -72,10 +71,8 @@ def comparison(evidence: Evidence, name: str) -> str:
     for paper in evidence.run.plan.papers:
         for each in paper.comparisons:
             if f"{paper.name}.{each.id}" == name:
-                grid = comparison_grid(paper, each, evidence)
-                # The page says that once, for all its tables.
-                caption = " ".join(grid.caption.replace(INTERVALS, "").split())
-                return markdown_of(replace(grid, caption=caption))
+                # The page explains intervals once, for all its tables.
+                return markdown_of(comparison_grid(paper, each, evidence, explain_intervals=False))
     sys.exit(f"the run has no comparison {name}")
 
 

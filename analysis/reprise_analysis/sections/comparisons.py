@@ -12,8 +12,6 @@ from reprise_analysis.units import is_rate, is_time
 
 Seen = Observed | Absent
 
-INTERVALS = "Means with their 95% confidence intervals."
-
 
 def _observe(measure: Measure, evidence: Evidence) -> Seen:
     """Only the very case that was named: one that --set or --net replaced would be mislabelled."""
@@ -104,7 +102,9 @@ def gaps(comparison: Comparison, evidence: Evidence) -> list[str]:
     return [f"comparison {comparison.id}: {reason}" for reason in dict.fromkeys(found)]
 
 
-def comparison_grid(paper: Paper, comparison: Comparison, evidence: Evidence) -> Grid:
+def comparison_grid(
+    paper: Paper, comparison: Comparison, evidence: Evidence, *, explain_intervals: bool = True
+) -> Grid:
     labels = [row.label for row in comparison.rows]
     cells = [[(each, _observe(each, evidence)) for each in row] for row in comparison.measures]
     columns = [[seen for _, seen in column] for column in zip(*cells, strict=True)]
@@ -126,7 +126,8 @@ def comparison_grid(paper: Paper, comparison: Comparison, evidence: Evidence) ->
         common.append(f"run with {wording.settings(overrides)}")
 
     base = cells[labels.index(comparison.baseline)] if comparison.baseline in labels else None
-    caption = [comparison.caption, INTERVALS]
+    caption = [comparison.caption]
+    caption += ["Means with their 95% confidence intervals."] * explain_intervals
     caption += [f"A ratio is the row's value over that of {comparison.baseline}."] * bool(base)
     caption += [f"For all: {wording.sentence('; '.join(common))}"] * bool(common)
     parts = ("Value", "Ratio") if base else ()
