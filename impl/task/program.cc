@@ -3,6 +3,7 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <csignal>
