@@ -181,7 +181,7 @@ test-sanitize: sanitize-build
 test-sanitize-all: test-sanitize
 	@cmake --build build/sanitize --target tests
 	$(CTEST) build/sanitize --label-exclude sanitize
-	$(PYTEST) --sanitized -m 'not parsers and not large' $(PAPER_TESTS)
+	$(PYTEST) --sanitized -m 'not parsers and not large and not aarch64' $(PAPER_TESTS)
 	REPRISE_PARTY=build/sanitize/bin/reprise-party $(BIN)/reprise baseline
 
 test-aarch64: test-build
