@@ -101,7 +101,11 @@ def test_shares_of_different_editions_do_not_combine(realm, reprise, tmp_path):
 def test_a_removed_user_cannot_log_in(realm, reprise, tmp_path):
     remove = ["exec", "araki.kdc-enroll", "--realm", REALM, "--keys", "keys", "--remove"]
     before = shares_in(tmp_path / "keys")
-    for names, cause in [("alice,carol", "no user 'carol'"), (f"krbtgt/{REALM}", "krbtgt key")]:
+    for names, cause in [
+        ("alice,carol", "no user 'carol'"),
+        ("alice,", "needs names"),
+        (f"krbtgt/{REALM}", "krbtgt key"),
+    ]:
         done = reprise(*remove, names)
         assert (done.returncode, cause in done.stderr) == (2, True)
     assert "both in --input" in realm.enroll("alice x\n", "--remove", "alice").stderr

@@ -51,7 +51,8 @@ Descriptor lock_folder(const fs::path& folder) {
 
 std::vector<std::string> names_to_remove(const EnrollOptions& options, const std::string& realm) {
   std::vector<std::string> names;
-  std::istringstream list(options.remove.value_or(""));
+  if (!options.remove || options.remove->empty()) return names;
+  std::istringstream list(*options.remove + ",");  // or getline would drop an empty last name
   for (std::string part; std::getline(list, part, ',');) {
     const std::string_view name = without_realm(part, realm);
     if (!is_plain_name(name)) fail(Fault::kUsage, "--remove needs names, parted by commas");
