@@ -12,18 +12,17 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["reprise", "reprise_analysis", "tomllib"]):
-    from reprise.cluster.settings import load_setting
-    from reprise.errors import UsageError
-    from reprise.experiment_file import load_experiment_file
-    from reprise.links_file import load_links
-    from reprise.runner import template
-    from reprise.runner.job import Pattern
-    from reprise.runner.output import OutputError
-    from reprise.runner.patterns import scrape
-    from reprise.runner.screen import safe
-    from reprise_analysis.models.paper import PaperError, load_paper
-    from reprise_analysis.textfile import TextFileError
+from reprise.cluster.settings import load_setting
+from reprise.errors import UsageError
+from reprise.experiment_file import load_experiment_file
+from reprise.links_file import load_links
+from reprise.runner import template
+from reprise.runner.job import Pattern
+from reprise.runner.output import OutputError
+from reprise.runner.patterns import scrape
+from reprise.runner.screen import safe
+from reprise_analysis.models.paper import PaperError, load_paper
+from reprise_analysis.textfile import TextFileError
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,6 +90,8 @@ def main(name, *options):
         with suppress(UsageError, PaperError, TextFileError):
             target(folder, data)
 
+    # Atheris's import hook would miss our modules, which an editable install's own loader runs.
+    atheris.instrument_all()
     atheris.Setup([sys.argv[0], *options, str(corpus)], attempt)
     atheris.Fuzz()
 
